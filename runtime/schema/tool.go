@@ -1,0 +1,60 @@
+package schema
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"regexp"
+)
+
+// An Effect is what a tool does to the world.
+type Effect string
+
+// The effects that a tool can declare.
+const (
+	Read        Effect = "read"        // changes nothing
+	Write       Effect = "write"       // has an effect
+	Destructive Effect = "destructive" // a write that cannot be undone
+)
+
+// A Tool is what a provider is told about one tool.
+type Tool struct {
+	Name        string
+	Title       string
+	Description string
+	Effect      Effect
+	Idempotent  bool
+	Untrusted   bool     // the result holds third-party text
+	Input       *Schema  // an object
+	Output      *Schema  // nil if the tool returns no JSON value
+	Examples    []string // arguments, as compact JSON
+}
+
+var portableName = regexp.MustCompile(`^[a-zA-Z_][a-zA-Z0-9_-]{0,63}$`)
+
+// CheckName returns an error unless every provider accepts name for a tool.
+func CheckName(name string) error {
+	if !portableName.MatchString(name) {
+		return fmt.Errorf("%q is not a tool name that every provider accepts: use up to 64 ASCII letters, digits, _ and -, starting with a letter or _", name)
+	}
+	return nil
+}
+
+// Fingerprint returns a short hash of what a model reads of the tools, in the
+// order given. While it stays the same, so does the prefix that providers cache.
+func Fingerprint(tools []Tool) string {
+	hash := sha256.New()
+	for _, t := range tools {
+		var e encoder
+		e.array(func() {
+			e.string(t.Name)
+			e.string(t.Description)
+			e.raw(string(t.Input.JSON()))
+			for _, example := range t.Examples {
+				e.raw(example)
+			}
+		})
+		hash.Write(e.buf)
+	}
+	return hex.EncodeToString(hash.Sum(nil)[:8])
+}
