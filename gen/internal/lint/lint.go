@@ -1,0 +1,132 @@
+// Package lint finds tool definitions that mislead a model, give it too much
+// power, or would be refused by a provider.
+//
+// The rules read one neutral list of tools, made from Go source by the
+// generator or from a provider's JSON by [ReadJSON]. They work offline and are
+// deterministic. Since they gate builds, each stays silent when in doubt.
+package lint
+
+import (
+	"cmp"
+	"fmt"
+	"go/token"
+	"iter"
+	"slices"
+)
+
+// A Finding is one thing to change.
+type Finding struct {
+	Rule    string
+	Tool    string // "" when the finding is about the whole list
+	Path    string // of the parameter; "" when the finding is about the tool
+	Pos     token.Position
+	Message string // what is wrong, and what to write instead
+	Stops   bool   // stops generation
+}
+
+// Config adjusts a run of [Check]. The zero value runs the default rules.
+type Config struct {
+	Enable    []string // opt-in rules to run
+	Disable   []string // rules not to run, even if enabled
+	MaxTokens int      // estimated tokens of all definitions; 0 means DefaultMaxTokens
+	MaxTools  int      // 0 means DefaultMaxTools
+}
+
+// The limits of the token-budget rule, unless [Config] sets others.
+const (
+	DefaultMaxTokens = 20_000
+	DefaultMaxTools  = 128 // the most that OpenAI's Chat Completions accepts
+)
+
+// A Rule describes one check.
+type Rule struct {
+	Name    string
+	Summary string // what it finds
+	Stops   bool   // its findings stop generation
+	OptIn   bool   // it runs only when enabled
+}
+
+var rules = []struct {
+	Rule
+	run func(*pass)
+}{
+	{Rule{Name: "missing-description", Summary: "a tool with no description", Stops: true}, missingDescription},
+	{Rule{Name: "identity-argument", Summary: "the caller's identity, permissions or credentials as an argument", Stops: true}, identityArgument},
+	{Rule{Name: "portability", Summary: "a tool name, property name or keyword that a provider refuses", Stops: true}, portability},
+}
+
+// Rules lists every rule, in the order of the manual.
+func Rules() []Rule {
+	out := make([]Rule, len(rules))
+	for i, r := range rules {
+		out[i] = r.Rule
+	}
+	return out
+}
+
+// Check runs the rules on tools, which are taken to be offered to a model
+// together. The findings are sorted by position.
+func Check(tools []Tool, c Config) []Finding {
+	var findings []Finding
+	for _, r := range rules {
+		if slices.Contains(c.Disable, r.Name) || r.OptIn && !slices.Contains(c.Enable, r.Name) {
+			continue
+		}
+		p := pass{rule: r.Rule, config: c, all: tools}
+		r.run(&p)
+		findings = append(findings, p.findings...)
+	}
+	slices.SortStableFunc(findings, func(a, b Finding) int {
+		return cmp.Or(
+			cmp.Compare(a.Pos.Filename, b.Pos.Filename),
+			cmp.Compare(a.Pos.Line, b.Pos.Line),
+			cmp.Compare(a.Pos.Column, b.Pos.Column),
+			cmp.Compare(a.Tool, b.Tool),
+		)
+	})
+	return findings
+}
+
+// A pass is the run of one rule.
+type pass struct {
+	rule     Rule
+	config   Config
+	all      []Tool // with those for which the rule is switched off
+	findings []Finding
+}
+
+// tools yields the tools that the rule applies to.
+func (p *pass) tools() iter.Seq[*Tool] {
+	return func(yield func(*Tool) bool) {
+		for i := range p.all {
+			if t := &p.all[i]; !slices.Contains(t.Nolint, p.rule.Name) && !yield(t) {
+				return
+			}
+		}
+	}
+}
+
+// params yields the parameters that the rule applies to, at every depth.
+func (p *pass) params() iter.Seq2[*Tool, place] {
+	return func(yield func(*Tool, place) bool) {
+		for t := range p.tools() {
+			for at := range t.places(p.rule.Name) {
+				if !yield(t, at) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// report records a finding at pos, or at the tool if pos is zero.
+func (p *pass) report(t *Tool, path string, pos token.Position, format string, args ...any) {
+	p.findings = append(p.findings, Finding{
+		Rule:    p.rule.Name,
+		Tool:    t.Name,
+		Path:    path,
+		Pos:     cmp.Or(pos, t.Pos),
+		Message: fmt.Sprintf(format, args...),
+		Stops:   p.rule.Stops,
+	})
+}
