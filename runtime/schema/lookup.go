@@ -3,9 +3,9 @@ package schema
 import (
 	"errors"
 	"slices"
-	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 )
 
 // derived holds what Parse works out once, so that no call has to.
@@ -14,6 +14,7 @@ type derived struct {
 	tag      string
 	members  []*Schema
 	nullable bool
+	fallback []byte // Default
 }
 
 // Resolve follows references, and alternatives that leave no choice but null.
@@ -34,6 +35,9 @@ func (s *Schema) Resolve() (target *Schema, nullable, secret bool) {
 		}
 	}
 }
+
+// DefaultValue returns s.Default without copying it. The caller must not change it.
+func (s *Schema) DefaultValue() []byte { return s.fallback }
 
 // Members returns the alternatives of s other than null.
 func (s *Schema) Members() []*Schema { return s.members }
@@ -74,17 +78,17 @@ func (s *Schema) FindFolded(name []byte) int {
 		return -1
 	}
 	s.names.once.Do(s.names.build)
-	return s.names.folded[Fold(string(name))] - 1
+	return s.names.folded[string(AppendFolded(make([]byte, 0, 64), name))] - 1
 }
 
-// Fold returns name in lower case and without "_" and "-".
-func Fold(name string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '_' || r == '-' {
-			return -1
+// AppendFolded appends name to dst in lower case and without "_" and "-".
+func AppendFolded(dst, name []byte) []byte {
+	for _, r := range string(name) {
+		if r != '_' && r != '-' {
+			dst = utf8.AppendRune(dst, unicode.ToLower(r))
 		}
-		return unicode.ToLower(r)
-	}, name)
+	}
+	return dst
 }
 
 // A nameIndex maps names to their position in list plus one, so that zero
@@ -99,7 +103,7 @@ func (x *nameIndex) build() {
 	x.exact, x.folded = map[string]int{}, map[string]int{}
 	for i, name := range x.list {
 		x.exact[name] = i + 1
-		folded := Fold(name)
+		folded := string(AppendFolded(nil, []byte(name)))
 		// A name of punctuation alone, such as "-", must not match "".
 		if _, taken := x.folded[folded]; taken || folded == "" {
 			x.folded[folded] = 0
@@ -112,6 +116,7 @@ func (x *nameIndex) build() {
 // deriveOwn fills what depends on no other node's derived fields.
 func (s *Schema) deriveOwn() {
 	s.nullable = s.Type == Null || s.Type == Any && s.Ref == nil && s.AnyOf == nil
+	s.fallback = []byte(s.Default)
 	for _, member := range s.AnyOf {
 		if member.Type == Null {
 			s.nullable = true

@@ -117,3 +117,9 @@ func (n *Number) Plain() string {
 		return sign + "0." + strings.Repeat("0", -point) + n.digits
 	}
 }
+
+// Key is like [Number.Plain], but stays short for a number such as 1e400.
+func (n *Number) Key() string {
+	mantissa := Number{negative: n.negative, digits: n.digits}
+	return mantissa.Plain() + "e" + strconv.Itoa(n.exponent)
+}

@@ -1,0 +1,107 @@
+package wire
+
+import (
+	"bytes"
+	"sync"
+
+	"github.com/toolgen/toolgen/runtime/schema"
+)
+
+// The limits on one call's arguments, beside [schema.MaxNumberSize].
+const (
+	maxDepth    = 100  // levels of nesting
+	maxProblems = 20   // reading stops at this many
+	maxRepairs  = 1000 // more are made, but not listed
+)
+
+// A Problem is something wrong with one value, or a repair made to it.
+type Problem struct {
+	Path    string `json:"path"` // a JSON Pointer into the arguments
+	Message string `json:"message"`
+}
+
+// A Report is what came of reading arguments. They are valid if it has no Problems.
+type Report struct {
+	Problems []Problem // in the order of the text; they quote no secret
+	Repairs  []Problem // near misses that were accepted
+	Secrets  []string  // the text of each secret value, for [Scrub]
+}
+
+// Decode checks args against s, which comes from [schema.Parse], while into
+// reads them. It runs the Validate and Unmarshal methods of argument types.
+func Decode(s *schema.Schema, args []byte, into interface{ Read(*Reader) }) Report {
+	r := newReader(s, args, decoding)
+	into.Read(r)
+	return r.finish()
+}
+
+// Canonical checks args against s and returns them as they will run: repaired,
+// with defaults filled in, and compact. It runs none of the user's code, and
+// returns nil if there are problems.
+func Canonical(s *schema.Schema, args []byte) ([]byte, Report) {
+	return rewrite(s, args, decoding)
+}
+
+func rewrite(s *schema.Schema, value []byte, m mode) ([]byte, Report) {
+	r := newReader(s, value, m)
+	text := r.appendValue(make([]byte, 0, len(value)))
+	report := r.finish()
+	if report.Problems != nil {
+		return nil, report
+	}
+	return text, report
+}
+
+var readers = sync.Pool{New: func() any { return new(Reader) }}
+
+// maxPooled is the size of the largest buffer that is kept for the next call.
+const maxPooled = 1 << 20
+
+// newReader returns a Reader whose current value is the whole of data.
+func newReader(s *schema.Schema, data []byte, m mode) *Reader {
+	r := readers.Get().(*Reader)
+	r.root, r.mode = s, m
+	if s.Type == schema.Object && (len(data) == 0 || data[0] != '{') {
+		if text := trimSpace(data); len(text) == 0 || string(text) == "null" {
+			r.repair("read empty arguments as {}")
+			data = []byte("{}")
+		}
+	}
+	r.pushSource(data)
+	r.advance()
+	r.expect(s, false)
+	return r
+}
+
+// finish checks what follows the value, and releases r.
+func (r *Reader) finish() Report {
+	r.settle()
+	if in := r.sources[0]; !r.stopped && in.end < len(in.data) {
+		switch rest := trimSpace(in.data[in.end:]); {
+		case len(rest) == 0:
+		case bytes.Equal(rest, trimSpace(in.data[:in.end])):
+			r.repair("read arguments that were sent twice once")
+		default:
+			r.stop("", "expected one JSON value, but more text follows it")
+		}
+	}
+	// Only now are all the secrets known that a user's error might repeat.
+	for _, i := range r.foreign {
+		r.report.Problems[i].Message = clip(Scrub(r.report.Problems[i].Message, r.report.Secrets), maxForeignText)
+	}
+	report := r.report
+	r.release()
+	return report
+}
+
+func (r *Reader) release() {
+	if cap(r.scratch) > maxPooled || len(r.sources[0].data) > maxPooled {
+		return
+	}
+	r.state = state{}
+	r.frames, r.keys = r.frames[:0], r.keys[:0]
+	readers.Put(r)
+}
+
+// trimSpace trims what JSON takes for space, which is less than Unicode does.
+func trimSpace(text []byte) []byte { return bytes.Trim(text, " \t\r\n") }

@@ -1,0 +1,238 @@
+package wire
+
+import (
+	"bytes"
+	"encoding"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Guarded lists struct fields, each as "package.Type.Field", for a [Writer] to
+// look out for in values whose type is known only at run time. Directives leave
+// no trace that reflection could find.
+type Guarded struct {
+	Hidden []string // left out
+	Secret []string // written, but the result is marked secret
+}
+
+// Guard sets the fields that [Writer.Any] looks out for.
+func (w *Writer) Guard(g *Guarded) { w.guarded = g }
+
+// Any writes a value whose type is known only at run time. It follows
+// encoding/json, but leaves out hidden fields and, like generated code, writes
+// durations as strings and nil slices and maps as empty.
+func (w *Writer) Any(value any) {
+	switch v := value.(type) {
+	case nil:
+		w.Null()
+	case string:
+		w.string(v)
+	case bool:
+		WriteBool(w, &v)
+	case int:
+		WriteInt(w, &v)
+	case float64:
+		WriteFloat64(w, &v)
+	case json.Number:
+		WriteNumber(w, &v)
+	case []any:
+		WriteArray(w, v, WriteAny)
+	case map[string]any:
+		WriteMap(w, &v, WriteString, WriteAny)
+	default:
+		text, err := json.Marshal(value)
+		if err != nil {
+			w.fail(err)
+			return
+		}
+		a := amender{w, jsontext.NewDecoder(bytes.NewBuffer(text), allowDuplicates, allowInvalidUTF8)}
+		a.value(reflect.ValueOf(value))
+	}
+}
+
+// An amender copies what encoding/json wrote while it walks the value that was
+// written, so that tags, embedding and marshalers stay that package's business.
+type amender struct {
+	w   *Writer
+	dec *jsontext.Decoder
+}
+
+func (a *amender) value(v reflect.Value) {
+	for (v.Kind() == reflect.Pointer || v.Kind() == reflect.Interface) && !v.IsNil() {
+		v = v.Elem()
+	}
+	switch next := a.dec.PeekKind(); {
+	case !v.IsValid() || marshalsItself(v):
+	case v.Type() == reflect.TypeFor[time.Duration]():
+		a.replace(`"` + time.Duration(v.Int()).String() + `"`)
+		return
+	case next == 'n' && v.Kind() == reflect.Map:
+		a.replace("{}")
+		return
+	case next == 'n' && v.Kind() == reflect.Slice && v.Type().Elem().Kind() == reflect.Uint8:
+		a.replace(`""`)
+		return
+	case next == 'n' && v.Kind() == reflect.Slice:
+		a.replace("[]")
+		return
+	case next == '[':
+		a.array(v)
+		return
+	case next == '{':
+		a.object(v)
+		return
+	}
+	a.w.JSON(a.raw())
+}
+
+func marshalsItself(v reflect.Value) bool {
+	t := v.Type()
+	if v.CanAddr() {
+		t = reflect.PointerTo(t)
+	}
+	return t.Implements(reflect.TypeFor[json.Marshaler]()) || t.Implements(reflect.TypeFor[encoding.TextMarshaler]())
+}
+
+// raw reads a whole value. The text is encoding/json's, so it is valid.
+func (a *amender) raw() []byte {
+	value, _ := a.dec.ReadValue()
+	return value
+}
+
+func (a *amender) replace(literal string) {
+	a.raw()
+	a.w.literal(literal)
+}
+
+// each calls visit for every member or element of the next object or array.
+func (a *amender) each(visit func(i int)) {
+	open, _ := a.dec.ReadToken()
+	a.w.buf = append(a.w.buf, byte(open.Kind()))
+	for i := 0; !slices.Contains([]byte{'}', ']', 0}, byte(a.dec.PeekKind())); i++ {
+		visit(i)
+	}
+	end, err := a.dec.ReadToken()
+	if err != nil {
+		a.w.fail(err)
+	}
+	a.w.end(byte(end.Kind()))
+}
+
+func (a *amender) array(v reflect.Value) { a.each(func(i int) { a.value(v.Index(i)) }) }
+
+func (a *amender) object(v reflect.Value) {
+	var entries []mapEntry
+	if v.Kind() == reflect.Map {
+		entries = sortedEntries(v)
+	}
+	var scratch []byte
+	a.each(func(i int) {
+		key := string(unquote(a.raw(), &scratch))
+		var member reflect.Value
+		if v.Kind() == reflect.Map {
+			member = entries[i].value
+		} else if field, found := findField(v, key); found {
+			if a.guards(field) {
+				a.raw()
+				return
+			}
+			member = field.value
+		} else if a.w.guarded != nil {
+			a.w.fail(fmt.Errorf("cannot tell whether the key %q of %v is a hidden field", key, v.Type()))
+		}
+		a.w.buf = append(appendString(a.w.buf, key), ':')
+		a.value(member)
+	})
+}
+
+// guards reports whether f is hidden, and notes if it is secret.
+func (a *amender) guards(f foundField) (hidden bool) {
+	if a.w.guarded == nil {
+		return false
+	}
+	for _, step := range f.steps {
+		typeName, _, _ := strings.Cut(step.owner.String(), "[")
+		if step.owner.Name() == "" {
+			typeName = ""
+		}
+		name := typeName + "." + step.name
+		hidden = hidden || slices.Contains(a.w.guarded.Hidden, name)
+		a.w.out.Secret = a.w.out.Secret || slices.Contains(a.w.guarded.Secret, name)
+	}
+	return hidden
+}
+
+// A foundField is a struct field and the embedded fields that lead to it.
+type foundField struct {
+	value reflect.Value
+	steps []fieldStep
+}
+
+type fieldStep struct {
+	owner reflect.Type
+	name  string
+}
+
+// findField returns the field of v that encoding/json wrote under key: the
+// least deep, and among those the one with a tag.
+func findField(v reflect.Value, key string) (foundField, bool) {
+	for level := []foundField{{value: v}}; level != nil; {
+		var deeper, untagged []foundField
+		for _, outer := range level {
+			for field, value := range outer.value.Fields() {
+				tag := field.Tag.Get("json")
+				name, _, _ := strings.Cut(tag, ",")
+				embedded := field.Anonymous && name == "" && reflect.Indirect(value).Kind() == reflect.Struct
+				if tag == "-" || !embedded && name != key && (name != "" || field.Name != key) || !field.IsExported() && !field.Anonymous {
+					continue
+				}
+				found := foundField{value, append(slices.Clip(outer.steps), fieldStep{outer.value.Type(), field.Name})}
+				switch {
+				case embedded:
+					if !slices.ContainsFunc(found.steps, func(s fieldStep) bool { return s.owner == reflect.Indirect(value).Type() }) {
+						deeper = append(deeper, foundField{reflect.Indirect(value), found.steps})
+					}
+				case name == key:
+					return found, true
+				default:
+					untagged = append(untagged, found)
+				}
+			}
+		}
+		if untagged != nil {
+			return untagged[0], true
+		}
+		level = deeper
+	}
+	return foundField{}, false
+}
+
+type mapEntry struct {
+	key   string
+	value reflect.Value
+}
+
+// sortedEntries returns a map's entries in the order that encoding/json writes them.
+func sortedEntries(m reflect.Value) []mapEntry {
+	var entries []mapEntry
+	for key, value := range m.Seq2() {
+		var name string
+		if key.Kind() == reflect.String {
+			name = key.String()
+		} else if marshaler, ok := reflect.TypeAssert[encoding.TextMarshaler](key); ok {
+			text, _ := marshaler.MarshalText() // it has just succeeded
+			name = string(text)
+		} else {
+			name = fmt.Sprintf("%d", key.Interface())
+		}
+		entries = append(entries, mapEntry{name, value})
+	}
+	slices.SortFunc(entries, func(a, b mapEntry) int { return strings.Compare(a.key, b.key) })
+	return entries
+}

@@ -1,0 +1,137 @@
+package wire
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/toolgen/toolgen/runtime/schema"
+)
+
+// expectation words what s accepts, such as "an integer from 1 to 100".
+func expectation(s *schema.Schema, nullable bool) string {
+	text := expectedValue(s)
+	if nullable && s.Type != schema.Null && (s.Type != schema.Any || s.AnyOf != nil) {
+		text += ", or null"
+	}
+	return text
+}
+
+func expectedValue(s *schema.Schema) string {
+	switch {
+	case s.Tag() != "":
+		return fmt.Sprintf("an object whose %q is %s", s.Tag(), oneOf(s.Names(), quote))
+	case s.Members() != nil:
+		var members []string
+		for _, member := range s.Members() {
+			target, _, _ := member.Resolve()
+			members = append(members, expectedValue(target))
+		}
+		return strings.Join(members, ", or ")
+	}
+
+	noun, terms := nouns[s.Type], append(numberTerms(s), stringTerms(s)...)
+	if s.Enum != nil && s.Type == schema.String {
+		noun = oneOf(s.Enum, quote)
+	} else if s.Enum != nil {
+		noun = oneOf(s.Enum, func(literal string) string { return literal })
+	}
+	if size := sizeTerm(s.MinItems, s.MaxItems, "item"); size != "" {
+		terms = append(terms, size)
+	}
+	if terms == nil {
+		return noun
+	}
+	return noun + " " + strings.Join(terms, " and ")
+}
+
+var nouns = map[schema.Type]string{
+	schema.Any:     "a JSON value",
+	schema.Null:    "null",
+	schema.Boolean: "true or false",
+	schema.Integer: "an integer",
+	schema.Numeric: "a number",
+	schema.String:  "a string",
+	schema.Array:   "an array",
+	schema.Object:  "an object",
+}
+
+func numberTerms(s *schema.Schema) (terms []string) {
+	add := func(words string, n *schema.Number) {
+		if n != nil {
+			terms = append(terms, words+n.Text)
+		}
+	}
+	if s.Minimum != nil && s.Maximum != nil {
+		add("from "+s.Minimum.Text+" to ", s.Maximum)
+	} else {
+		add("of at least ", s.Minimum)
+		add("of at most ", s.Maximum)
+	}
+	add("above ", s.ExclusiveMinimum)
+	add("below ", s.ExclusiveMaximum)
+	add("that is a multiple of ", s.MultipleOf)
+	return terms
+}
+
+func stringTerms(s *schema.Schema) (terms []string) {
+	if size := sizeTerm(s.MinLength, s.MaxLength, "character"); size != "" {
+		terms = append(terms, size)
+	}
+	if format, enforced := formats[s.Format]; enforced {
+		terms = append(terms, fmt.Sprintf("in %s format (such as %s)", s.Format, format.example))
+	}
+	if s.Base64 {
+		terms = append(terms, "in base64")
+	}
+	for _, pattern := range s.Patterns {
+		terms = append(terms, "that matches "+pattern.String())
+	}
+	return terms
+}
+
+func sizeTerm(least, most *int, unit string) string {
+	switch {
+	case least == nil && most == nil:
+		return ""
+	case least == nil:
+		return "of at most " + plural(*most, unit)
+	case most == nil:
+		return "of at least " + plural(*least, unit)
+	case *least == *most:
+		return "of " + plural(*most, unit)
+	}
+	return fmt.Sprintf("of %d to %s", *least, plural(*most, unit))
+}
+
+func plural(n int, unit string) string {
+	if n != 1 {
+		unit += "s"
+	}
+	return strconv.Itoa(n) + " " + unit
+}
+
+func quote(text string) string { return strconv.Quote(clip(text, maxPathStep)) }
+
+// oneOf lists choices, up to a number that keeps the message short.
+func oneOf(choices []string, spell func(string) string) string {
+	const maxListed = 30
+	if len(choices) == 1 {
+		return spell(choices[0])
+	}
+	var listed []string
+	for _, choice := range choices[:min(len(choices), maxListed)] {
+		listed = append(listed, spell(choice))
+	}
+	if more := len(choices) - maxListed; more > 0 {
+		listed = append(listed, fmt.Sprintf("and %d more", more))
+	}
+	return "one of " + strings.Join(listed, ", ")
+}
+
+func suggestion(sent string, names []string) string {
+	if nearest := Nearest(sent, names); nearest != "" && len(names) > 1 {
+		return "; did you mean " + quote(nearest) + "?"
+	}
+	return ""
+}

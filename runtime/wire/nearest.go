@@ -1,0 +1,54 @@
+package wire
+
+import (
+	"bytes"
+
+	"github.com/toolgen/toolgen/runtime/schema"
+)
+
+// Nearest returns the one of names that name is most likely a slip for, or ""
+// if none is near. The first wins a tie.
+func Nearest(name string, names []string) string {
+	if len(name) > maxPathStep {
+		return ""
+	}
+	sent := schema.AppendFolded(nil, []byte(name))
+	nearest, least := "", 0
+	var known []byte
+	for _, candidate := range names {
+		known = schema.AppendFolded(known[:0], []byte(candidate))
+		shorter, longer := min(len(sent), len(known)), max(len(sent), len(known))
+		distance := editDistance(sent, known)
+		near := distance <= (longer+1)/3 ||
+			shorter >= 3 && (bytes.Contains(sent, known) || bytes.Contains(known, sent))
+		if near && (nearest == "" || distance < least) {
+			nearest, least = candidate, distance
+		}
+	}
+	return nearest
+}
+
+// editDistance counts the insertions, deletions, changes and swaps of
+// neighbours that turn a into b.
+func editDistance(a, b []byte) int {
+	rows := make([]int, 3*(len(b)+1))
+	before, previous, current := rows[:len(b)+1], rows[len(b)+1:2*(len(b)+1)], rows[2*(len(b)+1):]
+	for j := range previous {
+		previous[j] = j
+	}
+	for i := range a {
+		current[0] = i + 1
+		for j := range b {
+			cost := previous[j]
+			if a[i] != b[j] {
+				cost = 1 + min(cost, previous[j+1], current[j])
+			}
+			if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
+				cost = min(cost, before[j-1]+1)
+			}
+			current[j+1] = cost
+		}
+		before, previous, current = previous, current, before
+	}
+	return previous[len(b)]
+}

@@ -1,0 +1,109 @@
+package wire
+
+import (
+	"bytes"
+	"cmp"
+	"strconv"
+
+	"github.com/toolgen/toolgen/runtime/schema"
+)
+
+// A number is a JSON number that has been checked.
+type number struct {
+	token []byte
+	text  []byte  // the token, or its digits alone if the schema asks for an integer
+	float float64 // the nearest float64
+	small bool    // text is an integer, and float holds it exactly
+}
+
+// number takes the current value as a number. Unless r is valid afterwards, the
+// result means nothing.
+func (r *Reader) number() number {
+	if !r.is('0') {
+		return number{}
+	}
+	s, n := r.node, number{token: r.token, text: r.token}
+	r.noteSecret(n.text)
+	n.float, n.small = smallInteger(n.text)
+	switch {
+	case n.small:
+	case s.Type != schema.Integer && len(n.text) <= schema.MaxNumberSize && !bytes.ContainsAny(n.text, "eE"):
+		n.float, _ = strconv.ParseFloat(string(n.text), 64) // an infinity still orders rightly
+	default:
+		exact, err := schema.ParseLiteral(string(n.text))
+		if err != nil {
+			r.refuse("; " + err.Error())
+			return number{}
+		}
+		n.float = exact.Float
+		if s.Type == schema.Integer {
+			if !exact.IsInteger() {
+				r.refuse("")
+				return number{}
+			}
+			n.text = []byte(exact.Plain())
+			r.noteSecret(n.text)
+		}
+	}
+	if !n.fits(s) {
+		r.refuse("")
+	}
+	return n
+}
+
+// smallInteger reads the commonest kind of number at a fraction of ParseFloat's cost.
+func smallInteger(text []byte) (float64, bool) {
+	const exactDigits = 15
+	digits, sign := text, int64(1)
+	if text[0] == '-' {
+		digits, sign = text[1:], -1
+	}
+	var n int64
+	for i, c := range digits {
+		if c < '0' || c > '9' || i == exactDigits {
+			return 0, false
+		}
+		n = n*10 + int64(c-'0')
+	}
+	return float64(sign * n), n != 0 || sign > 0 // -0 is a float of its own
+}
+
+func (n *number) fits(s *schema.Schema) bool {
+	return (s.Minimum == nil || n.compare(s.Minimum) >= 0) &&
+		(s.Maximum == nil || n.compare(s.Maximum) <= 0) &&
+		(s.ExclusiveMinimum == nil || n.compare(s.ExclusiveMinimum) > 0) &&
+		(s.ExclusiveMaximum == nil || n.compare(s.ExclusiveMaximum) < 0) &&
+		(s.MultipleOf == nil || n.isMultipleOf(s.MultipleOf)) &&
+		(s.Enum == nil || s.Find(n.plain()) >= 0)
+}
+
+// compare is exact: rounding to a float never reverses an order, so only a tie
+// needs the digits.
+func (n *number) compare(bound *schema.Number) int {
+	if n.float != bound.Float || string(n.text) == bound.Text {
+		return cmp.Compare(n.float, bound.Float)
+	}
+	exact := n.exact()
+	return exact.Compare(bound)
+}
+
+func (n *number) isMultipleOf(m *schema.Number) bool {
+	if n.small && m.IsInteger() && m.Float < 1e15 {
+		return int64(n.float)%int64(m.Float) == 0
+	}
+	exact := n.exact()
+	return exact.IsMultipleOf(m)
+}
+
+func (n *number) plain() []byte {
+	if n.small {
+		return n.text
+	}
+	exact := n.exact()
+	return []byte(exact.Plain())
+}
+
+func (n *number) exact() schema.Number {
+	exact, _ := schema.ParseLiteral(string(n.token)) // its size has been checked
+	return exact
+}

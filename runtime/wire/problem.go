@@ -1,0 +1,117 @@
+package wire
+
+import (
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// How many bytes of other people's text a problem repeats.
+const (
+	maxQuoted      = 60
+	maxPathStep    = 128
+	maxForeignText = 1000
+)
+
+// refuse reports that the current value does not fit its schema. The hint may
+// give away the value, so it is left out for a secret.
+func (r *Reader) refuse(hint string) {
+	if r.stopped {
+		return
+	}
+	r.refuseFor(expectation(r.node, r.nullable), hint)
+}
+
+// refuseFor is refuse with an expectation that comes from the Go type.
+func (r *Reader) refuseFor(expected, hint string) {
+	message := "expected " + expected + ", got " + r.show(r.token)
+	if !r.secret {
+		message += hint
+	}
+	if r.isKey {
+		message = "as a key, " + message
+	}
+	if r.optional && string(r.token) == `""` {
+		message += "; to give no value, omit the key"
+	}
+	r.problem(message)
+}
+
+// show words the value that starts with token.
+func (r *Reader) show(token []byte) string {
+	switch first := kinds[token[0]]; {
+	case first == '{':
+		return "an object"
+	case first == '[':
+		return "an array"
+	case first != 'n' && r.secret:
+		return "a value that is not shown"
+	}
+	return clip(string(token[:min(len(token), maxQuoted+1)]), maxQuoted)
+}
+
+func (r *Reader) problem(message string) { r.problemAt(r.path(), message) }
+
+func (r *Reader) problemAt(path, message string) {
+	if r.stopped {
+		return
+	}
+	r.report.Problems = append(r.report.Problems, Problem{path, message})
+	if len(r.report.Problems) == maxProblems {
+		r.stopped, r.kind = true, 0
+	}
+}
+
+// foreignProblem reports text from the user's code, which finish scrubs.
+func (r *Reader) foreignProblem(message string) {
+	r.foreign = append(r.foreign, len(r.report.Problems))
+	r.problem(message)
+}
+
+// stop reports a problem after which there is no reading on.
+func (r *Reader) stop(path, message string) {
+	r.problemAt(path, message)
+	r.stopped, r.kind = true, 0
+}
+
+func (r *Reader) repair(message string) {
+	if len(r.report.Repairs) < maxRepairs && r.mode == decoding {
+		r.report.Repairs = append(r.report.Repairs, Problem{r.path(), message})
+	}
+}
+
+// path returns the JSON Pointer of the current value. It ends at a secret map,
+// whose keys are part of the secret.
+func (r *Reader) path() string {
+	var path strings.Builder
+	var scratch []byte
+	for i := range r.frames {
+		switch f := &r.frames[i]; {
+		case f.array:
+			path.WriteString("/" + strconv.Itoa(f.index))
+		case f.key == nil:
+			path.WriteString(pointerStep(f.node.Properties[f.index].Name))
+		case f.secret:
+			return path.String()
+		default:
+			key := unquote(f.key, &scratch)
+			path.WriteString(pointerStep(clip(string(key[:min(len(key), maxPathStep+1)]), maxPathStep)))
+		}
+	}
+	return path.String()
+}
+
+var pointerEscaper = strings.NewReplacer("~", "~0", "/", "~1")
+
+func pointerStep(key string) string { return "/" + pointerEscaper.Replace(key) }
+
+// clip cuts text to about limit bytes, between characters.
+func clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	for limit > 0 && !utf8.RuneStart(text[limit]) {
+		limit--
+	}
+	return text[:limit] + "…"
+}

@@ -1,0 +1,80 @@
+package wire
+
+import (
+	"encoding/base64"
+	"unicode/utf8"
+
+	"github.com/toolgen/toolgen/runtime/schema"
+)
+
+// string takes the current value as a string.
+func (r *Reader) string() string {
+	if !r.is('"') {
+		return ""
+	}
+	s, raw := r.node, r.text()
+	r.noteSecret(raw)
+	var text string
+	if s.Enum == nil {
+		text = string(raw)
+	} else if i := r.enumIndex(raw); i >= 0 {
+		text = s.Enum[i]
+	} else {
+		r.refuse(suggestion(string(raw), s.Enum))
+		return ""
+	}
+
+	if (s.MinLength != nil || s.MaxLength != nil) && !fitsLength(text, s) {
+		r.refuse(" (" + plural(utf8.RuneCountInString(text), "character") + ")")
+	} else if !fitsShape(text, s) {
+		r.refuse("")
+	}
+	return text
+}
+
+func (r *Reader) enumIndex(text []byte) int {
+	i := r.node.Find(text)
+	if i < 0 && !r.isKey {
+		if i = r.node.FindFolded(text); i >= 0 {
+			r.repair("read a value that differs in case, _ or - as an allowed one")
+		}
+	}
+	return i
+}
+
+func fitsLength(text string, s *schema.Schema) bool {
+	// The count lies between these two, so there is mostly no need to make it.
+	if within(len(text), s.MinLength, s.MaxLength) && within((len(text)+utf8.UTFMax-1)/utf8.UTFMax, s.MinLength, s.MaxLength) {
+		return true
+	}
+	return within(utf8.RuneCountInString(text), s.MinLength, s.MaxLength)
+}
+
+func fitsShape(text string, s *schema.Schema) bool {
+	for _, pattern := range s.Patterns {
+		if !pattern.MatchString(text) {
+			return false
+		}
+	}
+	if s.Format != "" {
+		if format, enforced := formats[s.Format]; enforced && !format.fits(text) {
+			return false
+		}
+	}
+	if s.Base64 {
+		_, err := base64.StdEncoding.DecodeString(text)
+		return err == nil
+	}
+	return true
+}
+
+// bool takes the current value as a boolean.
+func (r *Reader) bool() bool {
+	if !r.is('t') {
+		return false
+	}
+	if r.node.Enum != nil && r.node.Find(r.token) < 0 {
+		r.refuse("")
+	}
+	return r.token[0] == 't'
+}
