@@ -6,6 +6,7 @@
 package schema
 
 import (
+	"iter"
 	"regexp"
 	"slices"
 )
@@ -82,6 +83,14 @@ func (s *Schema) Contains(match func(*Schema) bool) bool {
 	found := false
 	s.walk(func(node *Schema) { found = found || match(node) })
 	return found
+}
+
+// All returns s and every schema within it, each definition once.
+func (s *Schema) All() iter.Seq[*Schema] {
+	return func(yield func(*Schema) bool) {
+		more := true
+		s.walk(func(node *Schema) { more = more && yield(node) })
+	}
 }
 
 // walk visits s, every node within it, and each definition that they use, once.

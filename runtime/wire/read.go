@@ -131,8 +131,12 @@ func ReadDuration(r *Reader, v *time.Duration) {
 // ReadAny reads any JSON. Numbers arrive as json.Number.
 func ReadAny[T any](r *Reader, v *T) { *v, _ = r.any().(T) }
 
-// ReadRaw reads any JSON and keeps its text.
+// ReadRaw reads JSON and keeps its text, unless a schema calls for repairs.
 func ReadRaw[T ~[]byte](r *Reader, v *T) {
+	if r.node.Type != schema.Any || r.node.AnyOf != nil {
+		*v = r.appendValue(nil)
+		return
+	}
 	in, text := r.in, r.token
 	start, nested := in.end-1, r.kind == '{' || r.kind == '['
 	if r.settle(); nested {
