@@ -1,0 +1,56 @@
+package schema
+
+import "encoding/json"
+
+// MCPResultKey is the key under which MCP carries a result that is not an object.
+const MCPResultKey = "result"
+
+// An MCPTool is one entry of a tools/list reply. Its keys are in the order that
+// the official Go SDK writes them.
+type MCPTool struct {
+	Annotations  MCPAnnotations  `json:"annotations"`
+	Description  string          `json:"description,omitempty"`
+	InputSchema  json.RawMessage `json:"inputSchema"`
+	Name         string          `json:"name"`
+	OutputSchema json.RawMessage `json:"outputSchema,omitempty"` // nil if the tool returns no JSON value
+	Title        string          `json:"title,omitempty"`
+
+	// Wrapped reports that OutputSchema describes an object which holds the
+	// result under [MCPResultKey]. Older clients take only an object.
+	Wrapped bool `json:"-"`
+}
+
+// MCPAnnotations tell an MCP client what a tool does to the world.
+type MCPAnnotations struct {
+	DestructiveHint bool `json:"destructiveHint"`
+	IdempotentHint  bool `json:"idempotentHint"`
+	// OpenWorldHint is true for a tool with third-party text in its result.
+	// Otherwise it is nil, as nothing says that the tool keeps to a closed world.
+	OpenWorldHint *bool `json:"openWorldHint,omitempty"`
+	ReadOnlyHint  bool  `json:"readOnlyHint"`
+}
+
+// MCP returns t as [Render] lists it for [MCP].
+func (t Tool) MCP() MCPTool {
+	tool := MCPTool{
+		Name:        t.Name,
+		Title:       t.Title,
+		Description: t.descriptionWithExamples(),
+		InputSchema: withOwnDefs(t.Input, t.Name).JSON(),
+		Annotations: MCPAnnotations{
+			ReadOnlyHint:    t.Effect == Read,
+			DestructiveHint: t.Effect == Destructive,
+			IdempotentHint:  t.Effect == Read || t.Idempotent,
+		},
+	}
+	if t.Untrusted {
+		tool.Annotations.OpenWorldHint = new(true)
+	}
+	if output := t.Output; output != nil {
+		if tool.Wrapped = output.Type != Object; tool.Wrapped {
+			output = &Schema{Type: Object, Closed: true, Properties: []Property{{Name: MCPResultKey, Required: true, Schema: output}}}
+		}
+		tool.OutputSchema = withOwnDefs(output, t.Name).JSON()
+	}
+	return tool
+}
