@@ -45,16 +45,24 @@ func CheckName(name string) error {
 func Fingerprint(tools []Tool) string {
 	hash := sha256.New()
 	for _, t := range tools {
-		var e encoder
-		e.array(func() {
-			e.string(t.Name)
-			e.string(t.Description)
-			e.raw(string(t.Input.JSON()))
-			for _, example := range t.Examples {
-				e.raw(example)
-			}
-		})
-		hash.Write(e.buf)
+		hash.Write(t.prompt())
 	}
 	return hex.EncodeToString(hash.Sum(nil)[:8])
+}
+
+// Size returns how many bytes of each request describe t, less the provider's framing.
+func (t Tool) Size() int { return len(t.prompt()) }
+
+// prompt returns what a model reads of t.
+func (t Tool) prompt() []byte {
+	var e encoder
+	e.array(func() {
+		e.string(t.Name)
+		e.string(t.Description)
+		e.raw(string(t.Input.JSON()))
+		for _, example := range t.Examples {
+			e.raw(example)
+		}
+	})
+	return e.buf
 }

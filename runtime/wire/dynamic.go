@@ -18,7 +18,7 @@ import (
 // no trace that reflection could find.
 type Guarded struct {
 	Hidden []string // left out
-	Secret []string // written, but the result is marked secret
+	Secret []string // written, but the result is marked secret; also "package.Type"
 }
 
 // Guard sets the fields that [Writer.Any] looks out for.
@@ -66,6 +66,9 @@ type amender struct {
 func (a *amender) value(v reflect.Value) {
 	for (v.Kind() == reflect.Pointer || v.Kind() == reflect.Interface) && !v.IsNil() {
 		v = v.Elem()
+	}
+	if g := a.w.guarded; g != nil && len(g.Secret) > 0 && v.IsValid() && slices.Contains(g.Secret, typeName(v.Type())) {
+		a.w.out.Secret = true
 	}
 	switch next := a.dec.PeekKind(); {
 	case !v.IsValid() || marshalsItself(v):
@@ -157,15 +160,20 @@ func (a *amender) guards(f foundField) (hidden bool) {
 		return false
 	}
 	for _, step := range f.steps {
-		typeName, _, _ := strings.Cut(step.owner.String(), "[")
-		if step.owner.Name() == "" {
-			typeName = ""
-		}
-		name := typeName + "." + step.name
+		name := typeName(step.owner) + "." + step.name
 		hidden = hidden || slices.Contains(a.w.guarded.Hidden, name)
 		a.w.out.Secret = a.w.out.Secret || slices.Contains(a.w.guarded.Secret, name)
 	}
 	return hidden
+}
+
+// typeName returns "package.Type", or "" for a type that has no name.
+func typeName(t reflect.Type) string {
+	if t.Name() == "" {
+		return ""
+	}
+	name, _, _ := strings.Cut(t.String(), "[")
+	return name
 }
 
 // A foundField is a struct field and the embedded fields that lead to it.

@@ -38,6 +38,9 @@ func New[P ~*T, T any](p *P) *T {
 // ReadString reads a string.
 func ReadString[T ~string](r *Reader, v *T) { *v = T(r.string()) }
 
+// Name reads the name of a constant.
+func (r *Reader) Name() string { return r.string() }
+
 // ReadBool reads a boolean.
 func ReadBool[T ~bool](r *Reader, v *T) { *v = T(r.bool()) }
 

@@ -77,6 +77,15 @@ func (w *Writer) EndObject() { w.end('}') }
 // Null writes null.
 func (w *Writer) Null() { w.literal("null") }
 
+// Nullable starts on a runtime.Nullable, given its Set and Null fields. It
+// writes null, or reports that there is a value to write.
+func (w *Writer) Nullable(set, null bool) bool {
+	if null || !set {
+		w.Null()
+	}
+	return set && !null
+}
+
 // NotInUnion fails the result, because v's type is none of its union's members.
 func (w *Writer) NotInUnion(v any) { w.fail(fmt.Errorf("%T is not a member of its union", v)) }
 

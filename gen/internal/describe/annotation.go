@@ -1,0 +1,135 @@
+package describe
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/toolgen/toolgen/gen/internal/directive"
+	"github.com/toolgen/toolgen/gen/internal/model"
+	"github.com/toolgen/toolgen/runtime/schema"
+	"github.com/toolgen/toolgen/runtime/wire"
+)
+
+// annotate adds to s what its declarations say of it. They go from the use of
+// the type inwards, and the first to speak wins.
+func (b *builder) annotate(s *schema.Schema, uses []model.Value, at place) *schema.Schema {
+	var doc, hint string
+	var exemplified *model.Value
+	for i, use := range uses {
+		doc = cmp.Or(doc, use.Notes.Doc)
+		s.Secret = s.Secret || use.Notes.Has(directive.Secret)
+		if use.Type.Kind == model.Duration {
+			hint = `A duration such as "1m30s".`
+		}
+		if slices.ContainsFunc(use.Notes.Only(directive.Enum), func(d *directive.Directive) bool { return d.Words == nil }) {
+			hint = glossary(use.Type.Innermost().Constants, elements(s).Enum)
+		}
+		if exemplified == nil && use.Notes.Has(directive.Example) && !b.output {
+			exemplified = &uses[i]
+		}
+	}
+	if description := strings.TrimSpace(cmp.Or(doc, s.Description) + "\n" + hint); description != "" {
+		s = annotatable(s)
+		s.Description = description
+	}
+	if exemplified != nil {
+		s = annotatable(s)
+		b.addExamples(s, *exemplified, exemplified != &uses[0], at)
+	}
+	return s
+}
+
+// annotatable wraps a reference, beside which some providers refuse any keyword.
+func annotatable(s *schema.Schema) *schema.Schema {
+	if s.Ref == nil {
+		return s
+	}
+	return &schema.Schema{AnyOf: []*schema.Schema{s}}
+}
+
+// glossary lists the constants that have comments, less any that a non-nil enum rules out.
+func glossary(constants []model.Constant, enum []string) string {
+	var lines []string
+	for _, c := range constants {
+		if c.Doc != "" && (enum == nil || slices.Contains(enum, c.Value)) {
+			lines = append(lines, "- "+c.Value+": "+strings.Join(strings.Fields(c.Doc), " "))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// addExamples gives s the examples of from, once they can be checked. An example
+// that is right for its type is left out where a use of the type is narrower.
+func (b *builder) addExamples(s *schema.Schema, from model.Value, ofType bool, at place) {
+	b.samples = append(b.samples, func() {
+		parsed, err := schema.Parse(s.Source())
+		for _, d := range from.Notes.Only(directive.Example) {
+			example, ok := b.sample(d, s)
+			switch {
+			case !ok:
+			case misfit(parsed, err, example) == "":
+				s.Examples = append(s.Examples, example)
+			case ofType:
+				at.topLevel = false
+				alone := newBuilder(b.tool, false, b.diags)
+				alone.recursive = b.recursive
+				b.fits(d, example, alone.value(model.Value{Type: from.Type}, at))
+			default:
+				b.fits(d, example, s)
+			}
+		}
+	})
+}
+
+// sample returns the value of a default or an example of s as compact JSON. A
+// string may be written bare.
+func (b *builder) sample(d *directive.Directive, s *schema.Schema) (string, bool) {
+	value := jsontext.Value(d.Text)
+	err := value.Compact(jsontext.AllowDuplicateNames(false), jsontext.AllowInvalidUTF8(false))
+	isJSON, target := err == nil, lessNull(s)
+	takesText := isAny(s) || slices.ContainsFunc(s.AnyOf, func(m *schema.Schema) bool { return m.Type == schema.String })
+	switch {
+	case isJSON && (target.Type != schema.String || value.Kind() == '"' || value.Kind() == 'n' && target != s):
+		return string(value), true
+	case target.Type == schema.String && d.Text[0] != '"', takesText && !strings.ContainsAny(d.Text[:1], `"{[`):
+		return quoteJSON(d.Text), true
+	}
+	b.diags.Add(d.Pos, "%s needs JSON here, with its strings in double quotes, but has %s", d, d.Text)
+	return "", false
+}
+
+func quoteJSON(text string) string {
+	quoted, _ := jsontext.AppendQuote(nil, text) // invalid UTF-8 becomes U+FFFD
+	return string(quoted)
+}
+
+// fits reports whether s accepts value, the sample of d. If not, it says why.
+func (b *builder) fits(d *directive.Directive, value string, s *schema.Schema) bool {
+	parsed, err := schema.Parse(s.Source())
+	problem := misfit(parsed, err, value)
+	if problem != "" {
+		b.diags.Add(d.Pos, "%s: %s does not fit the schema: %s", d, value, problem)
+	}
+	return problem == ""
+}
+
+// misfit says why the dispatcher would refuse or repair value, or returns "".
+// Its first arguments are the results of schema.Parse.
+func misfit(s *schema.Schema, err error, value string) string {
+	if err != nil {
+		return err.Error()
+	}
+	_, report := wire.Canonical(s, []byte(value))
+	var reasons []string
+	for _, p := range report.Problems {
+		reasons = append(reasons, strings.TrimPrefix(shortened(p.Path)+": "+p.Message, ": "))
+	}
+	if reasons == nil && report.Repairs != nil {
+		p := report.Repairs[0]
+		return strings.TrimPrefix(p.Path+": it is only a near miss (the dispatcher would "+p.Message+"); write it exactly", ": ")
+	}
+	return strings.Join(reasons, "; ")
+}

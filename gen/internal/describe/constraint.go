@@ -1,0 +1,238 @@
+package describe
+
+import (
+	"math/big"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/toolgen/toolgen/gen/internal/directive"
+	"github.com/toolgen/toolgen/gen/internal/model"
+	"github.com/toolgen/toolgen/runtime/schema"
+)
+
+// A keyword narrows a schema of one JSON type. Where the schema is narrower
+// already, it stays so: constraints on a type and on its use both hold.
+type keyword struct {
+	appliesTo schema.Type
+	narrow    func(*schema.Schema, *directive.Directive)
+}
+
+type (
+	node = *schema.Schema
+	line = *directive.Directive
+)
+
+var keywords = map[directive.Name]keyword{
+	directive.Minimum:          {schema.Numeric, func(s node, d line) { tighten(&s.Minimum, d.Number, +1) }},
+	directive.ExclusiveMinimum: {schema.Numeric, func(s node, d line) { tighten(&s.ExclusiveMinimum, d.Number, +1) }},
+	directive.Maximum:          {schema.Numeric, func(s node, d line) { tighten(&s.Maximum, d.Number, -1) }},
+	directive.ExclusiveMaximum: {schema.Numeric, func(s node, d line) { tighten(&s.ExclusiveMaximum, d.Number, -1) }},
+	directive.MultipleOf:       {schema.Numeric, func(s node, d line) { s.MultipleOf = commonMultiple(s.MultipleOf, d.Number) }},
+	directive.MinLength:        {schema.String, func(s node, d line) { tightenCount(&s.MinLength, d.Count, +1) }},
+	directive.MaxLength:        {schema.String, func(s node, d line) { tightenCount(&s.MaxLength, d.Count, -1) }},
+	directive.Pattern:          {schema.String, addPattern},
+	directive.Format:           {schema.String, func(s node, d line) { s.Format = d.Text }},
+	directive.MinItems:         {schema.Array, func(s node, d line) { tightenCount(&s.MinItems, d.Count, +1) }},
+	directive.MaxItems:         {schema.Array, func(s node, d line) { tightenCount(&s.MaxItems, d.Count, -1) }},
+	directive.UniqueItems:      {schema.Array, func(s node, _ line) { s.UniqueItems = true }},
+}
+
+// tighten moves *bound to n if that lies in the given direction.
+func tighten(bound **schema.Number, n *schema.Number, direction int) {
+	if *bound == nil || n.Compare(*bound) == direction {
+		*bound = n
+	}
+}
+
+func tightenCount(bound **int, n, direction int) {
+	if *bound == nil || (n-**bound)*direction > 0 {
+		*bound = &n
+	}
+}
+
+func addPattern(s *schema.Schema, d *directive.Directive) {
+	if !slices.ContainsFunc(s.Patterns, func(p *regexp.Regexp) bool { return p.String() == d.Pattern.String() }) {
+		s.Patterns = append(s.Patterns, d.Pattern)
+	}
+}
+
+// commonMultiple returns the least common multiple of b and a, which may be nil.
+func commonMultiple(a, b *schema.Number) *schema.Number {
+	if a == nil {
+		return b
+	}
+	x, _ := new(big.Rat).SetString(a.Text)
+	y, _ := new(big.Rat).SetString(b.Text)
+	x.Mul(x, new(big.Rat).SetInt(new(big.Rat).Quo(x, y).Denom()))
+	places, _ := x.FloatPrec()
+	multiple, err := schema.ParseLiteral(x.FloatString(places))
+	if err != nil {
+		return &schema.Number{Text: x.FloatString(places)} // the judge refuses it for its size
+	}
+	return &multiple
+}
+
+var nouns = map[schema.Type]string{
+	schema.Boolean: "a boolean", schema.Integer: "an integer", schema.Numeric: "a number",
+	schema.String: "a string", schema.Array: "an array", schema.Object: "an object", schema.Any: "a union or an object",
+}
+
+// constrain applies to s the constraints of one declaration.
+func (b *builder) constrain(s *schema.Schema, v model.Value) {
+	if v.Type.Innermost().Kind == model.Invalid {
+		return
+	}
+	for _, d := range v.Notes.Set {
+		k, isKeyword := keywords[d.Name]
+		if !isKeyword {
+			continue
+		}
+		target := elements(s)
+		if k.appliesTo == schema.Array {
+			target = lessNull(s)
+		}
+		switch {
+		case target.Type != k.appliesTo && !(target.Type == schema.Integer && k.appliesTo == schema.Numeric) && !isAny(target):
+			b.diags.Add(d.Pos, "%s applies to %s, but %s gives %s; remove it, or see \"toolgen help directives\" for one that fits",
+				d, nouns[k.appliesTo], v.Type.Display, nouns[target.Type])
+		case d.Name == directive.Format && target.Format != "" && target.Format != d.Text:
+			b.diags.Add(d.Pos, "%s contradicts the format %s of %s; remove it", d, target.Format, v.Type.Display)
+		default:
+			empty := impossible(target)
+			if k.narrow(target, d); !empty && impossible(target) {
+				b.diags.Add(d.Pos, "%s %s contradicts the other limits on %s, so that no value would fit; change one", d, d.Text, v.Type.Display)
+			}
+		}
+	}
+	for _, d := range v.Notes.Only(directive.Enum) {
+		b.enum(elements(s), d, v.Type.Innermost())
+	}
+	if d := v.Notes.Get(directive.Schema); d != nil {
+		if t := v.Type.Innermost(); !slices.ContainsFunc(v.Type.Chain(), func(t *model.Type) bool { return t.OwnCodec }) && t.Kind != model.Any && t.Kind != model.Raw {
+			b.diags.Add(d.Pos, "%s is for a value with its own MarshalJSON or UnmarshalJSON, but the schema of %s is known; use the other directives", d, t.Display)
+		}
+	}
+	if d := v.Notes.Get(directive.Union); d != nil && v.Type.Kind != model.Union {
+		b.diags.Add(d.Pos, "%s belongs on the declaration of an interface type, which %s is not", d, v.Type.Display)
+	}
+}
+
+func isAny(s *schema.Schema) bool { return s.Type == schema.Any && s.Ref == nil && s.AnyOf == nil }
+
+// lessNull returns the one alternative of s that is not null, or else s.
+func lessNull(s *schema.Schema) *schema.Schema {
+	if len(s.AnyOf) == 2 && s.AnyOf[1].Type == schema.Null {
+		return s.AnyOf[0]
+	}
+	return s
+}
+
+// elements returns the innermost elements of an array or a map, or else s.
+func elements(s *schema.Schema) *schema.Schema {
+	switch s = lessNull(s); {
+	case s.Items != nil:
+		return elements(s.Items)
+	case s.Values != nil:
+		return elements(s.Values)
+	}
+	return s
+}
+
+// impossible reports whether the limits of s leave no value between them.
+func impossible(s *schema.Schema) bool {
+	order := func(low, high *schema.Number) int {
+		if low == nil || high == nil {
+			return -1
+		}
+		return low.Compare(high)
+	}
+	crossed := func(least, most *int) bool { return least != nil && most != nil && *least > *most }
+	return order(s.Minimum, s.Maximum) > 0 || order(s.ExclusiveMinimum, s.Maximum) >= 0 ||
+		order(s.Minimum, s.ExclusiveMaximum) >= 0 || order(s.ExclusiveMinimum, s.ExclusiveMaximum) >= 0 ||
+		crossed(s.MinLength, s.MaxLength) || crossed(s.MinItems, s.MaxItems)
+}
+
+// enum limits s, the schema of t, to the values of d.
+func (b *builder) enum(s *schema.Schema, d *directive.Directive, t *model.Type) {
+	values := d.Words
+	if values == nil {
+		for _, constant := range t.Constants {
+			if s.Enum == nil || slices.Contains(s.Enum, constant.Value) {
+				values = append(values, constant.Value)
+			}
+		}
+	}
+	if isAny(s) {
+		if s.Type = schema.Numeric; strings.ContainsAny(d.Text, "\"`") || slices.ContainsFunc(values, notNumber) {
+			s.Type = schema.String
+		}
+	}
+	switch {
+	case !slices.Contains([]schema.Type{schema.String, schema.Integer, schema.Numeric, schema.Boolean}, s.Type):
+		b.diags.Add(d.Pos, "%s applies to strings and numbers, but %s gives %s; remove it", d, t.Display, nouns[s.Type])
+		return
+	case values == nil:
+		b.diags.Add(d.Pos, "%s finds no exported constant of type %s; declare some with that type, or list the values", d, t.Display)
+		return
+	}
+
+	checker, err := schema.Parse(s.Source())
+	seen := map[string]bool{}
+	var enum []string
+	for _, value := range values {
+		literal := value
+		if s.Type == schema.String || notNumber(value) && value != "true" && value != "false" {
+			literal = quoteJSON(value)
+		}
+		if problem := misfit(checker, err, literal); problem != "" {
+			b.diags.Add(d.Pos, "%s: the value %s does not fit %s: %s", d, literal, t.Display, problem)
+		} else if !seen[value] {
+			enum, seen[value] = append(enum, value), true
+		}
+	}
+	s.Enum = enum
+}
+
+func notNumber(text string) bool {
+	_, err := schema.ParseNumber(text)
+	return err != nil
+}
+
+// The patterns of values that are sent inside a string.
+var (
+	anyInteger      = regexp.MustCompile(`^(0|-?[1-9][0-9]*)$`)
+	naturalNumber   = regexp.MustCompile(`^(0|[1-9][0-9]*)$`)
+	positiveInteger = regexp.MustCompile(`^[1-9][0-9]*$`)
+	anyNumber       = regexp.MustCompile(`^-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]+)?$`)
+	quotedString    = regexp.MustCompile(`^".*"$`)
+)
+
+// quoted returns the schema of a string that holds a value of s, the schema of t.
+func (b *builder) quoted(s *schema.Schema, t *model.Type, at place) *schema.Schema {
+	q := &schema.Schema{Type: schema.String}
+	if b.output {
+		return q
+	}
+	// What the Go type cannot hold is refused all the same.
+	unconstrained, _ := scalar(t.Bare())
+	pattern := map[schema.Type]*regexp.Regexp{schema.Integer: anyInteger, schema.Numeric: anyNumber, schema.String: quotedString}[s.Type]
+	switch {
+	case s.Type == schema.Boolean && s.Enum == nil:
+		q.Enum = []string{strconv.FormatBool(true), strconv.FormatBool(false)}
+		return q
+	case s.Enum != nil && s.Type != schema.String:
+		q.Enum = s.Enum
+		return q
+	case s.Type == schema.Integer && s.Minimum != nil && s.Minimum.Plain() == "0":
+		pattern, unconstrained.Minimum = naturalNumber, s.Minimum
+	case s.Type == schema.Integer && s.Minimum != nil && s.Minimum.Plain() == "1":
+		pattern, unconstrained.Minimum = positiveInteger, s.Minimum
+	}
+	if string(s.Contract()) != string(unconstrained.Contract()) {
+		return b.fail(at, `%s is sent inside a string here, where a schema can state only an enum or a minimum of 0 or 1; drop ",string" or the constraint, or check it in a Validate method`, t.Display)
+	}
+	q.Patterns = []*regexp.Regexp{pattern}
+	return q
+}

@@ -1,0 +1,54 @@
+// Package describe gives each tool of the model its schemas, and reports the
+// types and directives that cannot make one.
+package describe
+
+import (
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/toolgen/toolgen/gen/internal/diag"
+	"github.com/toolgen/toolgen/gen/internal/directive"
+	"github.com/toolgen/toolgen/gen/internal/lint"
+	"github.com/toolgen/toolgen/gen/internal/model"
+)
+
+// Package fills in the Input, Output and Examples of each tool, and returns the
+// tools as the linter takes them.
+func Package(pkg *model.Package) ([]lint.Tool, diag.List) {
+	var diags diag.List
+	lintTools := make([]lint.Tool, len(pkg.Tools))
+	for i, tool := range pkg.Tools {
+		in := newBuilder(tool, false, &diags)
+		tool.Input = in.root(tool.Args.Value)
+		for _, d := range tool.Notes.Only(directive.Example) {
+			if example, ok := in.sample(d, tool.Input); ok && in.fits(d, example, tool.Input) {
+				tool.Examples = append(tool.Examples, example)
+			}
+		}
+		if tool.Result != nil && tool.Result.Media == model.NoMedia {
+			tool.Output = newBuilder(tool, true, &diags).root(tool.Result.Value)
+		}
+		lintTools[i] = in.lintTool()
+	}
+	if diags.HasErrors() {
+		return lintTools, diags
+	}
+
+	verdicts := make([]error, len(pkg.Tools))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, tool := range pkg.Tools {
+		group.Go(func() error {
+			verdicts[i] = judge(tool)
+			return nil
+		})
+	}
+	_ = group.Wait() // the errors are in verdicts
+	for i, err := range verdicts {
+		if err != nil {
+			diags.Add(pkg.Tools[i].Pos, "the schema of %s is not sound: %v", pkg.Tools[i].Name, err)
+		}
+	}
+	return lintTools, diags
+}

@@ -1,0 +1,68 @@
+// Package diag holds what the generator has to say about the source, as data.
+package diag
+
+import (
+	"cmp"
+	"fmt"
+	"go/token"
+	"slices"
+)
+
+// A Diagnostic is one mistake in the source, or one finding of the linter.
+type Diagnostic struct {
+	Pos     token.Position
+	Message string         // what is wrong, and the remedy
+	Related token.Position // the other site of a conflict, if any
+
+	// These are set for a finding of the linter.
+	Rule    string
+	Tool    string
+	Path    string // of the argument
+	Warning bool   // it does not stop generation
+}
+
+// String returns "file:line:col: message".
+func (d Diagnostic) String() string {
+	text := d.Pos.String() + ": "
+	if d.Rule != "" {
+		text += d.Rule + ": "
+	}
+	text += d.Message
+	if d.Related.IsValid() {
+		text += " (see " + d.Related.String() + ")"
+	}
+	return text
+}
+
+// A List collects diagnostics, so that one run reports them all.
+type List []Diagnostic
+
+// Add appends an error.
+func (l *List) Add(pos token.Position, format string, args ...any) {
+	l.Conflict(pos, token.Position{}, format, args...)
+}
+
+// Conflict appends an error that involves a second site.
+func (l *List) Conflict(pos, other token.Position, format string, args ...any) {
+	*l = append(*l, Diagnostic{Pos: pos, Related: other, Message: fmt.Sprintf(format, args...)})
+}
+
+// HasErrors reports whether any diagnostic stops generation.
+func (l List) HasErrors() bool {
+	return slices.ContainsFunc(l, func(d Diagnostic) bool { return !d.Warning })
+}
+
+// Sorted returns the diagnostics in the order of the source. A mistake in a
+// type that many tools share is listed once.
+func (l List) Sorted() List {
+	sorted := slices.Clone(l)
+	slices.SortStableFunc(sorted, func(a, b Diagnostic) int {
+		return cmp.Or(
+			cmp.Compare(a.Pos.Filename, b.Pos.Filename),
+			cmp.Compare(a.Pos.Line, b.Pos.Line),
+			cmp.Compare(a.Pos.Column, b.Pos.Column),
+			cmp.Compare(a.Rule, b.Rule),
+			cmp.Compare(a.Message, b.Message))
+	})
+	return slices.CompactFunc(sorted, func(a, b Diagnostic) bool { return a.Pos == b.Pos && a.Message == b.Message })
+}

@@ -1,0 +1,181 @@
+package directive
+
+import (
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/toolgen/toolgen/gen/internal/lint"
+	"github.com/toolgen/toolgen/runtime/schema"
+	"github.com/toolgen/toolgen/runtime/wire"
+)
+
+// Each function here checks one shape of argument in Directive.Text, and fills
+// in the field that holds its meaning.
+
+const many = math.MaxInt
+
+var formatList = strings.Join(wire.Formats(), ", ")
+
+var errMissing = errors.New("its argument is missing")
+
+func noArgs(d *Directive) error {
+	if d.Text != "" {
+		return fmt.Errorf("it takes no argument, but has %q", d.Text)
+	}
+	return nil
+}
+
+func text(d *Directive) error {
+	if d.Text == "" {
+		return errMissing
+	}
+	return nil
+}
+
+func words(least, most int) func(*Directive) error {
+	return func(d *Directive) error {
+		args, err := (&ast.Directive{Args: d.Text}).ParseArgs()
+		if err != nil {
+			return errors.New("a quoted value must be a Go string, with a space after it")
+		}
+		for _, arg := range args {
+			if arg.Arg == "//" && d.Text[arg.Pos] == '/' {
+				return errors.New("a comment cannot follow a directive on its line")
+			}
+			if d.Text[arg.Pos] != '"' && d.Text[arg.Pos] != '`' && strings.HasSuffix(arg.Arg, ",") {
+				return errors.New("its values are separated by spaces, not commas")
+			}
+			d.Words = append(d.Words, arg.Arg)
+		}
+		switch {
+		case len(args) < least:
+			return errMissing
+		case len(args) > most:
+			return fmt.Errorf("it takes one word, but has %q", d.Text)
+		}
+		return nil
+	}
+}
+
+// wordAndText leaves the first word in Words and the rest in Text.
+func wordAndText(d *Directive) error {
+	i := strings.IndexFunc(d.Text, unicode.IsSpace)
+	if i < 0 {
+		return errors.New("both parts are required")
+	}
+	d.Words, d.Text = []string{d.Text[:i]}, strings.TrimSpace(d.Text[i:])
+	return nil
+}
+
+func nolint(d *Directive) error {
+	if err := wordAndText(d); err != nil {
+		return errors.New("it needs a rule and a reason")
+	}
+	return CheckRule(d.Words[0])
+}
+
+// CheckRule returns an error unless name is that of a lint rule.
+func CheckRule(name string) error {
+	var rules []string
+	for _, rule := range lint.Rules() {
+		rules = append(rules, rule.Name)
+	}
+	if slices.Contains(rules, name) {
+		return nil
+	}
+	if nearest := wire.Nearest(name, rules); nearest != "" {
+		return fmt.Errorf("there is no lint rule %q, but there is %s", name, nearest)
+	}
+	return fmt.Errorf("there is no lint rule %q (%s)", name, strings.Join(rules, ", "))
+}
+
+func identifier(d *Directive) error {
+	if !token.IsIdentifier(d.Text) || slices.Contains([]string{"_", "init", "main"}, d.Text) {
+		return fmt.Errorf("%q cannot name a Go function", d.Text)
+	}
+	return nil
+}
+
+func duration(d *Directive) (err error) {
+	if d.Duration, err = time.ParseDuration(d.Text); err != nil || d.Duration <= 0 {
+		return fmt.Errorf("%q is not a positive duration such as 5s", d.Text)
+	}
+	return nil
+}
+
+func number(d *Directive) error {
+	n, err := schema.ParseNumber(d.Text)
+	d.Number = &n
+	return err
+}
+
+func positive(d *Directive) error {
+	if err := number(d); err != nil || d.Number.Sign() > 0 {
+		return err
+	}
+	return fmt.Errorf("%s is not above 0", d.Text)
+}
+
+func count(d *Directive) error {
+	if number(d) == nil {
+		if n, err := strconv.ParseUint(d.Number.Plain(), 10, 31); err == nil {
+			d.Count = int(n)
+			return nil
+		}
+	}
+	return fmt.Errorf("%q is not a whole number from 0 to %d", d.Text, math.MaxInt32)
+}
+
+func pattern(d *Directive) error {
+	if d.Text == "" {
+		return errMissing
+	}
+	portable, err := portablePattern(d.Text)
+	if err == nil {
+		d.Pattern, err = regexp.Compile(portable)
+	}
+	return err
+}
+
+func format(d *Directive) error { return checkFormat(d.Text) }
+
+func checkFormat(name string) error {
+	if !slices.Contains(wire.Formats(), name) {
+		return fmt.Errorf("%q is not a format that toolgen enforces (%s)", name, formatList)
+	}
+	return nil
+}
+
+// schemaText leaves in Text a schema that parses, with portable patterns.
+func schemaText(d *Directive) error {
+	if d.Text == "" {
+		return errMissing
+	}
+	root, err := schema.Parse([]byte(d.Text))
+	if err != nil {
+		return err
+	}
+	for s := range root.All() {
+		if s.Format != "" {
+			err = errors.Join(err, checkFormat(s.Format))
+		}
+		for i, written := range s.Patterns {
+			rewritten := Directive{Text: written.String()}
+			if err := pattern(&rewritten); err != nil {
+				return err
+			}
+			s.Patterns[i] = rewritten.Pattern
+		}
+	}
+	d.Text = string(root.Source())
+	return err
+}

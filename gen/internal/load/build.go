@@ -1,0 +1,252 @@
+package load
+
+import (
+	"cmp"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/toolgen/toolgen/gen/internal/diag"
+	"github.com/toolgen/toolgen/gen/internal/directive"
+	"github.com/toolgen/toolgen/gen/internal/model"
+)
+
+// A builder makes the model of one package.
+type builder struct {
+	*program
+	root  *unit
+	diags diag.List
+
+	used      map[*unit]bool    // the packages whose declarations the tools depend on
+	blanks    map[string]note   // blank declarations, by the type that they annotate
+	toolNames map[string]string // by Go name, for doc links
+	receivers map[*types.TypeName]*model.Receiver
+	constants map[*types.Package]map[*types.TypeName][]*types.Const
+
+	arguments, results converter
+}
+
+// build makes the model of root, which depends on the annotated packages.
+func (p *program) build(root *unit, annotated []*unit) Result {
+	b := &builder{
+		program:   p,
+		root:      root,
+		used:      map[*unit]bool{root: true},
+		blanks:    map[string]note{},
+		toolNames: map[string]string{},
+		receivers: map[*types.TypeName]*model.Receiver{},
+		constants: map[*types.Package]map[*types.TypeName][]*types.Const{},
+	}
+	b.arguments, b.results = newConverter(b, reading), newConverter(b, writing)
+	pkg := &model.Package{Path: root.ID, Dir: root.Dir, Registry: "Tools", Nolint: root.clause.Nolint()}
+	others := p.otherFiles(root, &b.diags)
+
+	if len(root.tools) > 0 {
+		for _, u := range annotated {
+			p.check(u)
+		}
+		pkg.Name = root.types.Name()
+		b.readBlanks()
+		b.declareNames(pkg, others)
+		b.addTools(pkg)
+		for _, u := range annotated {
+			b.addErrors(pkg, u)
+			addGuarded(pkg, u)
+		}
+		b.addBlankSecrets(pkg)
+	}
+	for u := range b.used {
+		b.diags = append(b.diags, u.diags...)
+	}
+	return Result{pkg, b.diags}
+}
+
+func (b *builder) addTools(pkg *model.Package) {
+	var funcs []*types.Func
+	var decls []toolDecl
+	methods := map[string][]string{}
+	for _, decl := range b.root.tools {
+		fn, ok := b.root.defs[decl.name].(*types.Func)
+		if !ok || !b.callable(fn, decl) {
+			continue
+		}
+		funcs, decls = append(funcs, fn), append(decls, decl)
+		if receiver := receiverOf(fn); receiver != nil {
+			b.toolNames[receiver.Obj().Name()+"."+fn.Name()] = decl.toolName()
+			methods[fn.Name()] = append(methods[fn.Name()], decl.toolName())
+		} else {
+			b.toolNames[fn.Name()] = decl.toolName()
+		}
+	}
+	// People write [CancelOrder] for a method too.
+	for method, names := range methods {
+		if len(names) == 1 && b.root.types.Scope().Lookup(method) == nil {
+			b.toolNames[method] = names[0]
+		}
+	}
+
+	first := map[string]*model.Tool{}
+	for i, fn := range funcs {
+		tool := b.tool(fn, decls[i])
+		if other := first[tool.Name]; other != nil {
+			b.diags.Conflict(tool.Pos, other.Pos, "%s and %s are both named %s; give one of them a //tool:name", other.Func.Name, fn.Name(), tool.Name)
+		}
+		first[tool.Name] = tool
+		pkg.Tools = append(pkg.Tools, tool)
+	}
+	slices.SortStableFunc(pkg.Tools, func(a, b *model.Tool) int { return cmp.Compare(a.Name, b.Name) })
+	pkg.Receivers = slices.SortedFunc(maps.Values(b.receivers), func(a, b *model.Receiver) int { return cmp.Compare(a.Name, b.Name) })
+}
+
+// predeclared are the names of the language that generated code relies on.
+var predeclared = []string{"bool", "error", "false", "len", "nil", "string", "true"}
+
+// declareNames records the names that generated code must avoid.
+func (b *builder) declareNames(pkg *model.Package, others []*file) {
+	if d := b.root.clause.Get(directive.Registry); d != nil {
+		pkg.Registry = d.Text
+	}
+	pkg.Declared, pkg.Imported = model.Names{}, model.Names{}
+	for _, f := range slices.Concat(b.root.files, others) {
+		if f.Name.Name != pkg.Name {
+			continue
+		}
+		for _, spec := range f.Imports {
+			pkg.Imported[f.importName(spec)] = true
+			if imported := f.unit.Imports[importPath(spec)]; imported != nil && f.importName(spec) == "." {
+				if dotted := b.units[imported.ID].types; dotted != nil {
+					for _, name := range dotted.Scope().Names() {
+						pkg.Imported[name] = true
+					}
+				}
+			}
+		}
+		for _, name := range f.topLevel() {
+			pkg.Declared[name.Name] = true
+			if name.Name == pkg.Registry {
+				b.diags.Add(b.position(name.Pos()), "%s is also the name of the generated function; rename one, as with //tool:registry NewTools above the package clause", name.Name)
+			} else if slices.Contains(predeclared, name.Name) {
+				b.diags.Add(b.position(name.Pos()), "%s hides Go's own %[1]s, which generated code needs; rename it", name.Name)
+			}
+		}
+	}
+}
+
+// addErrors adds the errors of u that the model may read.
+func (b *builder) addErrors(pkg *model.Package, u *unit) {
+	for _, decl := range u.publicErrors {
+		obj := u.defs[decl.name]
+		if decl.name.Name == "_" && u != b.root || obj == nil {
+			continue
+		}
+		if decl.value != nil {
+			obj = b.variable(decl.value)
+		}
+		var public []model.PublicError
+		switch obj := obj.(type) {
+		case *types.Var:
+			if types.AssignableTo(obj.Type(), errorType) && obj.Name() != "_" {
+				public = append(public, model.PublicError{Go: b.spellName(obj)})
+			}
+		case *types.TypeName:
+			t := obj.Type()
+			if obj.Name() == "_" {
+				t = types.Unalias(t)
+			}
+			// An error of a value type may be returned by pointer as well.
+			for _, t := range []types.Type{t, types.NewPointer(t)} {
+				if types.AssignableTo(t, errorType) && !isGeneric(obj.Type()) {
+					public = append(public, model.PublicError{Go: b.spell(t), IsType: true})
+				}
+			}
+		}
+		if public == nil && u.editable() {
+			b.diags.Add(decl.mark.Pos, "//tool:error needs an error variable, an error type that is not generic, or a blank declaration such as var _ = sql.ErrNoRows")
+		}
+		// One that this package cannot name stays hidden from its tools' callers.
+		pkg.Errors = append(pkg.Errors, slices.DeleteFunc(public, func(e model.PublicError) bool { return e.Go == nil })...)
+	}
+	slices.SortFunc(pkg.Errors, func(a, b model.PublicError) int { return cmp.Compare(a.Go.String(), b.Go.String()) })
+}
+
+// variable returns the variable that expr names in the root package, or nil.
+func (b *builder) variable(expr ast.Expr) types.Object {
+	info := types.Info{Uses: map[*ast.Ident]types.Object{}}
+	if types.CheckExpr(b.fset, b.root.types, expr.Pos(), expr, &info) != nil {
+		return nil
+	}
+	name, _ := expr.(*ast.Ident)
+	if selector, ok := expr.(*ast.SelectorExpr); ok {
+		name = selector.Sel
+	}
+	if v, ok := info.Uses[name].(*types.Var); ok && !v.IsField() {
+		return v
+	}
+	return nil
+}
+
+// addGuarded lists the hidden and secret parts of u's types, which a result may
+// hold inside an interface.
+func addGuarded(pkg *model.Package, u *unit) {
+	add := func(name string, n note) {
+		if n.Has(directive.Hide) {
+			pkg.Hidden = append(pkg.Hidden, name)
+		} else if n.Has(directive.Secret) {
+			pkg.Secret = append(pkg.Secret, name)
+		}
+	}
+	for _, field := range u.guarded {
+		add("."+field.name, field.note)
+	}
+	if u.types == nil {
+		return
+	}
+	for _, name := range u.types.Scope().Names() {
+		obj, ok := u.types.Scope().Lookup(name).(*types.TypeName)
+		if !ok || obj.IsAlias() {
+			continue
+		}
+		qualified := u.types.Name() + "." + name
+		add(qualified, u.notes[obj.Pos()])
+		if fields, ok := obj.Type().Underlying().(*types.Struct); ok {
+			for field := range fields.Fields() {
+				add(qualified+"."+field.Name(), u.notes[field.Pos()])
+			}
+		}
+	}
+}
+
+func (b *builder) addBlankSecrets(pkg *model.Package) {
+	for _, spec := range b.root.blankTypes {
+		if obj := b.root.defs[spec.Name]; obj != nil && b.root.notes[spec.Name.Pos()].Has(directive.Secret) {
+			name, _, _ := strings.Cut(display(types.Unalias(obj.Type())), "[")
+			pkg.Secret = append(pkg.Secret, name)
+		}
+	}
+	slices.Sort(pkg.Hidden)
+	slices.Sort(pkg.Secret)
+	pkg.Hidden, pkg.Secret = slices.Compact(pkg.Hidden), slices.Compact(pkg.Secret)
+}
+
+// typeErrorAt returns what the type checker said of the line at pos.
+func (b *builder) typeErrorAt(pos token.Pos) string {
+	at := b.position(pos)
+	f := b.files[at.Filename]
+	if f == nil {
+		return "its package does not compile"
+	}
+	imports := ""
+	for _, err := range f.unit.typeErrors {
+		switch errAt := b.position(err.Pos); {
+		case errAt.Filename != at.Filename:
+		case errAt.Line == at.Line:
+			return err.Msg
+		case imports == "" && strings.HasPrefix(err.Msg, "could not import"):
+			imports = err.Msg
+		}
+	}
+	return cmp.Or(imports, "run go build to see why")
+}

@@ -1,0 +1,162 @@
+package load
+
+import (
+	"fmt"
+	"go/types"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/toolgen/toolgen/gen/internal/directive"
+	"github.com/toolgen/toolgen/gen/internal/model"
+	"github.com/toolgen/toolgen/runtime/wire"
+)
+
+// function returns obj, a function or a method, for generated code to call.
+func (b *builder) function(obj types.Object) model.Func {
+	fn, _ := obj.(*types.Func)
+	if fn == nil || receiverOf(fn) == nil {
+		return model.Func{Ident: ident(obj)}
+	}
+	return b.methodOf(receiverOf(fn), fn)
+}
+
+// methodOf returns fn as a method of t, which becomes a parameter of the
+// generated function: a pointer, if any method that it is used for needs one.
+func (b *builder) methodOf(t *types.Named, fn *types.Func) model.Func {
+	receiver := b.receivers[t.Obj()]
+	if receiver == nil {
+		receiver = &model.Receiver{Name: t.Obj().Name(), Go: b.spell(t)}
+		b.receivers[t.Obj()] = receiver
+	}
+	if byValue, _, _ := types.LookupFieldOrMethod(t, false, fn.Pkg(), fn.Name()); byValue == nil {
+		receiver.Go = b.spell(types.NewPointer(t))
+	}
+	return model.Func{Ident: ident(fn), Receiver: receiver}
+}
+
+// splitFunc parts a directive's FUNC at its last dot.
+func splitFunc(text string) (qualifier, name string) {
+	dot := strings.LastIndexByte(text, '.')
+	return text[:max(dot, 0)], text[dot+1:]
+}
+
+// pathOf returns the import path that qualifier stands for in f.
+func (f *file) pathOf(qualifier string) string {
+	for _, spec := range f.Imports {
+		if f.importName(spec) == qualifier {
+			return importPath(spec)
+		}
+	}
+	return qualifier
+}
+
+// resolve finds the FUNC of d, for the given tool. It reports whether it could.
+func (b *builder) resolve(d *directive.Directive, tool *types.Func) (model.Func, *types.Signature, bool) {
+	qualifier, name := splitFunc(d.Words[0])
+	f := b.files[d.Pos.Filename]
+	fail := func(format string, args ...any) (model.Func, *types.Signature, bool) {
+		b.diags.Add(d.Pos, "%s: %s", d, fmt.Sprintf(format, args...))
+		return model.Func{}, nil, false
+	}
+
+	receiver := receiverOf(tool)
+	if receiver != nil && f.unit == b.root && (qualifier == "" || qualifier == tool.Signature().Recv().Name() || qualifier == receiver.Obj().Name()) {
+		obj, _, _ := types.LookupFieldOrMethod(receiver, true, b.root.types, name)
+		if fn, ok := obj.(*types.Func); ok {
+			if qualifier == "" && b.root.types.Scope().Lookup(name) != nil {
+				return fail("%s is both a function and a method of %s; write %[2]s.%[1]s for the method, or rename one", name, receiver.Obj().Name())
+			}
+			return b.methodOf(receiver, fn), fn.Signature(), true
+		}
+	}
+
+	pkg := f.unit.types
+	var obj types.Object
+	if qualifier == "" {
+		_, obj = pkg.Scope().Innermost(f.Package).LookupParent(name, 0)
+	} else if u := b.units[f.pathOf(qualifier)]; u == nil || b.check(u) == nil {
+		return fail("%s is neither an import of this file nor a package; write the whole import path, as in example.com/app/auth.%s", qualifier, name)
+	} else if u != b.root && b.importsRoot(u) {
+		return fail("%s imports this package, so generated code cannot import it; move %s elsewhere", u.ID, name)
+	} else {
+		pkg, obj = u.types, u.types.Scope().Lookup(name)
+	}
+
+	if obj == nil {
+		hint := ""
+		if nearest := wire.Nearest(name, pkg.Scope().Names()); nearest != "" {
+			hint = "; did you mean " + nearest + "?"
+		}
+		return fail("package %s has no function %s%s", pkg.Name(), name, hint)
+	}
+	signature, isFunc := obj.Type().Underlying().(*types.Signature)
+	if _, isType := obj.(*types.TypeName); !isFunc || isType || signature.TypeParams().Len() > 0 {
+		return fail("%s is not a function without type parameters", d.Words[0])
+	}
+	if !b.canName(obj) {
+		return fail("generated code in %s cannot call %s.%s; export it from a package that %[1]s may import", b.root.types.Name(), pkg.Name(), name)
+	}
+	return b.function(obj), signature, true
+}
+
+func (b *builder) importsRoot(u *unit) bool {
+	for pkg := range packages.Postorder([]*packages.Package{u.Package}) {
+		if pkg.ID == b.root.ID {
+			return true
+		}
+	}
+	return false
+}
+
+func (b *builder) injection(field injectedField, tool *types.Func) (model.Injection, bool) {
+	fn, signature, ok := b.resolve(field.by, tool)
+	if !ok {
+		return model.Injection{}, false
+	}
+	injection := model.Injection{Key: field.key, Path: field.path, Func: fn}
+	params, results := signature.Params(), signature.Results()
+	ok = params.Len() == 1 && isContext(params.At(0).Type())
+	switch {
+	case results.Len() == 1:
+	case results.Len() == 2 && types.Identical(results.At(1).Type(), errorType):
+		injection.Failure = model.FailsWithError
+	case results.Len() == 2 && types.Identical(results.At(1).Type(), types.Typ[types.Bool]):
+		injection.Failure = model.FailsWithFalse
+	default:
+		ok = false
+	}
+	if ok && !types.AssignableTo(results.At(0).Type(), field.goType) {
+		injection.Address = true
+		ok = types.AssignableTo(results.At(0).Type(), pointee(field.goType))
+	}
+	if !ok {
+		b.diags.Conflict(field.by.Pos, b.position(tool.Pos()), "//tool:inject: %s must take a context.Context and return %s, (%[2]s, error) or (%[2]s, bool), but it is %s",
+			field.by.Words[0], display(field.goType), display(signature))
+	}
+	return injection, ok
+}
+
+func (b *builder) addApproval(tool *model.Tool, fn *types.Func) {
+	d := tool.Notes.Get(directive.Approve)
+	if d == nil {
+		return
+	}
+	if tool.AlwaysApprove = d.Words == nil; tool.AlwaysApprove {
+		return
+	}
+	if destructive := tool.Notes.Get(directive.Destructive); destructive != nil {
+		b.diags.Conflict(d.Pos, destructive.Pos, "a destructive tool always needs approval, so %s would never decide; remove it, or use //tool:write", d.Words[0])
+		return
+	}
+	approve, signature, ok := b.resolve(d, fn)
+	if !ok {
+		return
+	}
+	want := types.NewSignatureType(nil, nil, nil, fn.Signature().Params(),
+		types.NewTuple(types.NewParam(0, nil, "", types.Typ[types.Bool])), fn.Signature().Variadic())
+	if !types.Identical(signature, want) {
+		b.diags.Add(d.Pos, "//tool:approve: %s must be %s, but it is %s", d.Words[0], display(want), display(signature))
+	}
+	tool.ApproveIf = &approve
+}

@@ -1,0 +1,288 @@
+package load
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/toolgen/toolgen/gen/internal/diag"
+	"github.com/toolgen/toolgen/gen/internal/directive"
+	"github.com/toolgen/toolgen/gen/internal/model"
+)
+
+// A program is the packages that were asked for, and all that they import.
+type program struct {
+	dir   string
+	fset  *token.FileSet
+	units map[string]*unit // by import path
+	files map[string]*file // the parsed ones, by name
+
+	prose map[string]map[declaredAt]string // the comments of compiled packages, by file
+}
+
+// A unit is one package. Most are only listed; each later step is taken for as
+// few as possible.
+type unit struct {
+	*packages.Package
+	root bool
+
+	annotated  func() bool // it may hold a directive
+	fromSource func() bool // else its types come from the compiler's export data
+
+	files []*file // nil until it is parsed
+	index
+	diags diag.List
+
+	needed     bool // a tool may depend on its types
+	types      *types.Package
+	defs       map[*ast.Ident]types.Object
+	typeErrors []types.Error
+}
+
+// A file is one parsed Go file.
+type file struct {
+	*ast.File
+	unit *unit
+	name string
+}
+
+// list adds the packages that the patterns name, and their dependencies.
+func (p *program) list(patterns []string) ([]*packages.Package, error) {
+	const mode = packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedDeps | packages.NeedModule
+	listed, err := packages.Load(&packages.Config{Dir: p.dir, Mode: mode}, patterns...)
+	for pkg := range packages.Postorder(listed) {
+		if p.units[pkg.ID] != nil {
+			continue
+		}
+		u := &unit{Package: pkg}
+		u.annotated = sync.OnceValue(func() bool { return !u.standard() && slices.ContainsFunc(u.sources(), mayHoldDirective) })
+		// Export data has no comments and no unexported constants. And a package
+		// that is read from source cannot be mixed with the compiled form of one
+		// that imports it.
+		u.fromSource = sync.OnceValue(func() bool {
+			return u.editable() || !u.standard() && (u.annotated() || slices.ContainsFunc(p.imports(u), func(dep *unit) bool { return dep.fromSource() }))
+		})
+		p.units[pkg.ID] = u
+	}
+	return listed, err
+}
+
+func (p *program) listRoots(patterns []string) ([]*unit, error) {
+	listed, err := p.list(patterns)
+	if err != nil {
+		return nil, err
+	}
+	var roots []*unit
+	for _, pkg := range listed {
+		switch {
+		case pkg.ID == "command-line-arguments":
+			return nil, errors.New("toolgen takes packages, not Go files; name the directory")
+		case pkg.Dir == "" || len(pkg.Errors) > 0 && len(pkg.GoFiles)+len(pkg.IgnoredFiles) == 0:
+			return nil, fmt.Errorf("cannot load %s: %s", pkg.ID, firstError(pkg))
+		}
+		p.units[pkg.ID].root = true
+		roots = append(roots, p.units[pkg.ID])
+	}
+	if roots == nil {
+		return nil, fmt.Errorf("%s matches no packages", strings.Join(patterns, " "))
+	}
+	slices.SortFunc(roots, byPath)
+	return roots, nil
+}
+
+func byPath(a, b *unit) int { return cmp.Compare(a.ID, b.ID) }
+
+func firstError(pkg *packages.Package) string {
+	if len(pkg.Errors) == 0 {
+		return "no such package"
+	}
+	return pkg.Errors[0].Msg
+}
+
+func (u *unit) standard() bool { return u.Module == nil && !u.root }
+
+// editable reports whether the user can change u's source.
+func (u *unit) editable() bool { return u.root || u.Module != nil && u.Module.Main }
+
+// sources returns u's Go files, less toolgen's own.
+func (u *unit) sources() []string {
+	return slices.DeleteFunc(slices.Clone(u.GoFiles), isOutput)
+}
+
+func isOutput(name string) bool { return filepath.Base(name) == model.GoFile }
+
+func mayHoldDirective(name string) bool {
+	source, err := os.ReadFile(name)
+	return err != nil || directive.MayHold(string(source)) // the parser reports the error
+}
+
+// imports returns what u imports. Once u is parsed, that leaves out what only
+// the old output imports.
+func (p *program) imports(u *unit) []*unit {
+	var deps []*unit
+	for path, pkg := range u.Imports {
+		if u.files == nil || slices.ContainsFunc(u.files, func(f *file) bool { return f.imports(path) }) {
+			deps = append(deps, p.units[pkg.ID])
+		}
+	}
+	return deps
+}
+
+func (f *file) imports(path string) bool {
+	return slices.ContainsFunc(f.Imports, func(spec *ast.ImportSpec) bool { return importPath(spec) == path })
+}
+
+func importPath(spec *ast.ImportSpec) string {
+	path, _ := strconv.Unquote(spec.Path.Value) // the parser has checked it
+	return path
+}
+
+// importName returns the name under which f sees an import.
+func (f *file) importName(spec *ast.ImportSpec) string {
+	if spec.Name != nil {
+		return spec.Name.Name
+	}
+	if pkg := f.unit.Imports[importPath(spec)]; pkg != nil && pkg.Name != "" {
+		return pkg.Name
+	}
+	return filepath.Base(importPath(spec))
+}
+
+// annotatedDeps returns root and each package with directives that it depends
+// on, parsed. It lists the packages that only a directive's FUNC names.
+func (p *program) annotatedDeps(root *unit) ([]*unit, error) {
+	var found []*unit
+	seen := map[*unit]bool{}
+	for queue := []*unit{root}; len(queue) > 0; queue = queue[1:] {
+		u := queue[0]
+		if u == nil || seen[u] || !u.fromSource() {
+			continue
+		}
+		seen[u] = true
+		if u.annotated() {
+			p.parseAll([]*unit{u})
+			found = append(found, u)
+		}
+		queue = append(queue, p.imports(u)...)
+		for _, path := range u.funcPaths {
+			if p.units[path] == nil {
+				if _, err := p.list([]string{"pattern=" + path}); err != nil {
+					return nil, err
+				}
+			}
+			queue = append(queue, p.units[path])
+		}
+	}
+	slices.SortFunc(found, byPath)
+	return found, nil
+}
+
+// need marks u, and what its declarations refer to, for type checking. An import
+// that only function bodies use, as a provider's SDK often is, is never loaded.
+func (p *program) need(u *unit) {
+	if u == nil || u.needed {
+		return
+	}
+	if u.needed = true; !u.fromSource() {
+		return
+	}
+	p.parseAll([]*unit{u})
+	for _, path := range u.funcPaths {
+		p.need(p.units[path])
+	}
+	for _, f := range u.files {
+		qualifiers := map[string]bool{".": true}
+		inspectDeclarations(f.File, func(node ast.Node) {
+			if selector, ok := node.(*ast.SelectorExpr); ok {
+				if name, ok := selector.X.(*ast.Ident); ok {
+					qualifiers[name.Name] = true
+				}
+			}
+		})
+		for _, spec := range f.Imports {
+			if pkg := u.Imports[importPath(spec)]; pkg != nil && qualifiers[f.importName(spec)] {
+				p.need(p.units[pkg.ID])
+			}
+		}
+	}
+}
+
+// inspectDeclarations visits every node of f outside the bodies of functions.
+func inspectDeclarations(f *ast.File, visit func(ast.Node)) {
+	ast.Inspect(f, func(node ast.Node) bool {
+		if _, body := node.(*ast.BlockStmt); body || node == nil {
+			return false
+		}
+		visit(node)
+		return true
+	})
+}
+
+// importCompiled loads the types of the needed packages that are not read from source.
+func (p *program) importCompiled() error {
+	var paths []string
+	for _, path := range slices.Sorted(maps.Keys(p.units)) {
+		if u := p.units[path]; u.needed && !u.fromSource() && u.Dir != "" {
+			paths = append(paths, path)
+		}
+	}
+	if paths == nil {
+		return nil
+	}
+	loaded, err := packages.Load(&packages.Config{Dir: p.dir, Fset: p.fset, Mode: packages.NeedName | packages.NeedTypes}, paths...)
+	for _, pkg := range loaded {
+		p.units[pkg.ID].types = pkg.Types
+	}
+	return err
+}
+
+// check returns the types of u, or nil if they are not to be had.
+func (p *program) check(u *unit) *types.Package {
+	if u.types != nil || u.defs != nil || !u.needed || len(u.files) == 0 {
+		return u.types // still nil within an import cycle
+	}
+	u.defs = map[*ast.Ident]types.Object{}
+	config := types.Config{
+		IgnoreFuncBodies: true,
+		FakeImportC:      true,
+		Sizes:            types.SizesFor("gc", "amd64"), // the output is the same on every machine
+		Error:            func(err error) { u.typeErrors = append(u.typeErrors, err.(types.Error)) },
+		Importer: importer(func(path string) (*types.Package, error) {
+			pkg := u.Imports[path]
+			if pkg == nil {
+				return nil, errors.New("no such package")
+			}
+			if imported := p.check(p.units[pkg.ID]); imported != nil {
+				return imported, nil
+			}
+			if p.units[pkg.ID].needed {
+				return nil, errors.New(firstError(pkg))
+			}
+			unused := types.NewPackage(pkg.ID, cmp.Or(pkg.Name, "_"))
+			unused.MarkComplete()
+			return unused, nil
+		}),
+	}
+	var syntax []*ast.File
+	for _, f := range u.files {
+		syntax = append(syntax, f.File)
+	}
+	u.types, _ = config.Check(u.ID, p.fset, syntax, &types.Info{Defs: u.defs})
+	return u.types
+}
+
+type importer func(path string) (*types.Package, error)
+
+func (f importer) Import(path string) (*types.Package, error) { return f(path) }

@@ -1,0 +1,159 @@
+package load
+
+import (
+	"fmt"
+	"go/types"
+	"strconv"
+	"strings"
+
+	"github.com/toolgen/toolgen/gen/internal/model"
+)
+
+// display returns t as a message shows it.
+func display(t types.Type) string { return types.TypeString(t, (*types.Package).Name) }
+
+// spell returns t as generated code writes it, or nil if that cannot name it.
+func (b *builder) spell(t types.Type) model.Spelling {
+	s := speller{builder: b}
+	if s.typ(t); s.failed {
+		return nil
+	}
+	return s.tokens
+}
+
+// spellName is spell for a constant, variable or function.
+func (b *builder) spellName(obj types.Object) model.Spelling {
+	if !b.canName(obj) {
+		return nil
+	}
+	return model.Spelling{{Ident: ident(obj)}}
+}
+
+func ident(obj types.Object) model.Ident {
+	if obj.Pkg() == nil {
+		return model.Ident{Name: obj.Name()}
+	}
+	return model.Ident{Path: obj.Pkg().Path(), Package: obj.Pkg().Name(), Name: obj.Name()}
+}
+
+// canSelect reports whether the root package may use a field or method.
+func (b *builder) canSelect(obj types.Object) bool {
+	return obj.Pkg() == nil || obj.Pkg() == b.root.types || obj.Exported()
+}
+
+// canName reports whether the root package may refer to a top-level name.
+func (b *builder) canName(obj types.Object) bool {
+	if obj.Pkg() == nil || obj.Pkg() == b.root.types {
+		return true
+	}
+	path := "/" + obj.Pkg().Path() + "/"
+	internal := strings.LastIndex(path, "/internal/")
+	visible := internal < 0 || internal > 0 && strings.HasPrefix("/"+b.root.ID+"/", path[:internal+1])
+	return visible && obj.Exported() && obj.Pkg().Name() != "main"
+}
+
+type speller struct {
+	*builder
+	tokens model.Spelling
+	failed bool
+}
+
+func (s *speller) text(text string) { s.tokens = append(s.tokens, model.Token{Text: text}) }
+
+func (s *speller) typ(t types.Type) {
+	switch t := t.(type) {
+	case *types.Basic:
+		s.failed = s.failed || t.Kind() == types.Invalid || t.Kind() == types.UnsafePointer
+		s.tokens = append(s.tokens, model.Token{Ident: model.Ident{Name: t.Name()}})
+	case declaredType:
+		s.declared(t)
+	case *types.Pointer:
+		s.text("*")
+		s.typ(t.Elem())
+	case *types.Slice:
+		s.text("[]")
+		s.typ(t.Elem())
+	case *types.Array:
+		s.text(fmt.Sprintf("[%d]", t.Len()))
+		s.typ(t.Elem())
+	case *types.Map:
+		s.text("map[")
+		s.typ(t.Key())
+		s.text("]")
+		s.typ(t.Elem())
+	case *types.Chan:
+		s.text(map[types.ChanDir]string{types.SendRecv: "chan (", types.SendOnly: "chan<- (", types.RecvOnly: "<-chan ("}[t.Dir()])
+		s.typ(t.Elem())
+		s.text(")")
+	case *types.Signature:
+		s.text("func")
+		s.signature(t)
+	case *types.Struct:
+		s.structure(t)
+	case *types.Interface:
+		s.text("interface{")
+		for method := range t.Methods() {
+			s.member(method)
+			s.signature(method.Signature())
+			s.text(";")
+		}
+		s.text("}")
+	default:
+		s.failed = true
+	}
+}
+
+func (s *speller) declared(t declaredType) {
+	if alias, ok := t.(*types.Alias); ok && !s.canName(t.Obj()) {
+		s.typ(alias.Rhs())
+		return
+	}
+	s.failed = s.failed || !s.canName(t.Obj())
+	s.tokens = append(s.tokens, model.Token{Ident: ident(t.Obj())})
+	if t.TypeArgs().Len() > 0 {
+		s.text("[")
+		for arg := range t.TypeArgs().Types() {
+			s.typ(arg)
+			s.text(",")
+		}
+		s.text("]")
+	}
+}
+
+func (s *speller) member(obj types.Object) {
+	s.failed = s.failed || !s.canSelect(obj)
+	s.text(obj.Name())
+}
+
+func (s *speller) structure(t *types.Struct) {
+	s.text("struct{")
+	for i := range t.NumFields() {
+		if !t.Field(i).Embedded() {
+			s.member(t.Field(i))
+		}
+		s.typ(t.Field(i).Type())
+		if tag := t.Tag(i); tag != "" && strconv.CanBackquote(tag) {
+			s.text("`" + tag + "`")
+		} else if tag != "" {
+			s.text(strconv.Quote(tag))
+		}
+		s.text(";")
+	}
+	s.text("}")
+}
+
+func (s *speller) signature(t *types.Signature) {
+	for _, list := range []*types.Tuple{t.Params(), t.Results()} {
+		s.text("(")
+		for i := range list.Len() {
+			if v := list.At(i); t.Variadic() && list == t.Params() && i == list.Len()-1 {
+				s.text("...")
+				s.typ(v.Type().(*types.Slice).Elem())
+			} else {
+				s.typ(v.Type())
+			}
+			s.text(",")
+		}
+		s.text(")")
+	}
+}
