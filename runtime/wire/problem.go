@@ -44,7 +44,8 @@ func (r *Reader) show(token []byte) string {
 		return "an object"
 	case first == '[':
 		return "an array"
-	case first != 'n' && r.secret:
+	// A string may be a broken object with a secret in it.
+	case first != 'n' && (r.secret || hasSecret(r.node)):
 		return "a value that is not shown"
 	}
 	return clip(string(token[:min(len(token), maxQuoted+1)]), maxQuoted)

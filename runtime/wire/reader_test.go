@@ -1,0 +1,196 @@
+package wire
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/toolgen/toolgen/runtime/schema"
+)
+
+func parse(t testing.TB, text string) *schema.Schema {
+	t.Helper()
+	s, err := schema.Parse([]byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+const search = `{"type":"object","additionalProperties":false,"required":["text"],"properties":{
+	"text":{"type":"string"},
+	"max_age":{"type":"integer","minimum":0,"default":7},
+	"open":{"type":"boolean"},
+	"state":{"type":"string","enum":["in_progress","on","ON","-"]},
+	"tags":{"type":"array","items":{"type":"string"}},
+	"note":{"type":["string","null"]},
+	"extra":{},
+	"counts":{"type":"object","propertyNames":{"type":"string","enum":["a_b"]}}}}`
+
+func TestRepairs(t *testing.T) {
+	for _, test := range []struct{ args, want, repaired string }{
+		{`{"text":"a"}`, `{"text":"a","max_age":7}`, ""},
+		{` {"max_age" : 1e1, "\u0074ext":"\u0061"} `, `{"max_age":10,"text":"a"}`, ""},
+		{`{"text":"[1]","note":null,"extra":{"Text":"5"},"max_age":0}`, `{"text":"[1]","note":null,"extra":{"Text":"5"},"max_age":0}`, ""},
+		{`{"text":4521.50,"max_age":"5","open":"true"}`, `{"text":"4521.50","max_age":5,"open":true}`, "/text /max_age /open"},
+		{`{"text":"a","max_age":null,"tags":null}`, `{"text":"a","max_age":7}`, "/max_age /tags"},
+		{`{"TEXT":"a","maxAge":1,"state":"In-Progress"}`, `{"text":"a","max_age":1,"state":"in_progress"}`, "/text /max_age /state"},
+		{`{"text":"a","tags":" [\"x\", 1] ","max_age":1}`, `{"text":"a","tags":["x","1"],"max_age":1}`, "/tags /tags/1"},
+		{`"{\"text\":\"a\"}"`, `{"text":"a","max_age":7}`, " "},
+		{`{"text":"a"}` + "\n" + `{"text":"a"}`, `{"text":"a","max_age":7}`, " "},
+	} {
+		got, report := Canonical(parse(t, search), []byte(test.args))
+		if string(got) != test.want || paths(report.Repairs) != test.repaired {
+			t.Errorf("%s\n got %s with %v %v\nwant %s with repairs at %q", test.args, got, report.Repairs, report.Problems, test.want, test.repaired)
+		}
+	}
+}
+
+// paths lists the paths of problems, with a space for that of the root.
+func paths(problems []Problem) string {
+	var list []string
+	for _, p := range problems {
+		if p.Path == "" {
+			p.Path = " "
+		}
+		list = append(list, p.Path)
+	}
+	return strings.Join(list, " ")
+}
+
+func TestWhatIsNeverRepaired(t *testing.T) {
+	for args, want := range map[string]string{
+		`{"text":"a"`:                          " ",
+		`{"text":"a"}{"text":"b"}`:             " ",
+		"{\"text\":\"a\"}\u00a0":               " ",
+		`{"text":"\ud800"}`:                    " ",
+		"{\"text\":\"\xff\"}":                  " ",
+		`["a"]`:                                " ",
+		`"a"`:                                  " ",
+		``:                                     "/text",
+		`{"text":null}`:                        "/text",
+		`{"text":true}`:                        "/text",
+		`{"text":"a","Text":"a"}`:              "/text",
+		`{"text":"a","open":null,"open":true}`: "/open",
+		`{"text":"a","other":null}`:            "/other",
+		`{"text":"a","max_age":-1}`:            "/max_age",
+		`{"text":"a","max_age":1.5}`:           "/max_age",
+		`{"text":"a","max_age":" 5"}`:          "/max_age",
+		`{"text":"a","max_age":""}`:            "/max_age",
+		`{"text":"a","open":"True"}`:           "/open",
+		`{"text":"a","open":1}`:                "/open",
+		`{"text":"a","state":"On"}`:            "/state",
+		`{"text":"a","state":""}`:              "/state",
+		`{"text":"a","tags":"x"}`:              "/tags",
+		`{"text":"a","tags":"[\"x\""}`:         "/tags",
+		`{"text":"a","tags":[null]}`:           "/tags/0",
+		`{"text":"a","counts":{"A-B":1}}`:      "/counts/A-B",
+		`{"text":"a","extra":{"~/":1,"~/":1}}`: "/extra/~0~1",
+	} {
+		if got, report := Canonical(parse(t, search), []byte(args)); got != nil || paths(report.Problems) != want {
+			t.Errorf("%s gave %s with %v, want problems at %q", args, got, report.Problems, want)
+		}
+	}
+}
+
+func TestProblemsSayWhatWasExpected(t *testing.T) {
+	_, report := Canonical(parse(t, search), []byte(`{"max_age":"","stat":1,"note":[1],"open":"`+strings.Repeat("é", 500)+`"}`))
+	want := []Problem{
+		{"/max_age", `expected an integer of at least 0, got ""; to give no value, omit the key`},
+		{"/stat", `unknown key; expected one of "text", "max_age", "open", "state", "tags", "note", "extra", "counts"; did you mean "state"?`},
+		{"/note", `expected a string, or null, got an array`},
+		{"/open", `expected true or false, got "` + strings.Repeat("é", 29) + "…"},
+		{"/text", `missing; expected a string`},
+	}
+	if diff := cmp.Diff(want, report.Problems); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestLimits(t *testing.T) {
+	nested := func(levels int) string { return strings.Repeat("[", levels) + strings.Repeat("]", levels) }
+	list := func(n int, item string) string { return "[" + strings.Repeat(item+",", n-1) + item + "]" }
+	for _, test := range []struct {
+		name, schema, value string
+		problems, repairs   int
+	}{
+		{"100 levels", `{}`, nested(100), 0, 0},
+		{"101 levels", `{}`, nested(101), 1, 0},
+		{"a million levels", `{}`, nested(1e6), 1, 0},
+		{"a million levels of the wrong type", `{"type":"string"}`, nested(1e6), 2, 0},
+		{"levels inside a string", `{"items":{"type":"array"}}`, `["` + nested(100) + `"]`, 1, 1},
+		{"400 digits", `{}`, strings.Repeat("1", 400), 0, 0},
+		{"a million digits", `{}`, strings.Repeat("1", 1e6), 1, 0},
+		{"an exponent of 400", `{"multipleOf":0.7}`, "7e400", 0, 0},
+		{"a vast exponent", `{"multipleOf":0.7}`, "7e9999999", 1, 0},
+		{"many problems", `{"items":{"type":"boolean"}}`, list(1e5, "1"), maxProblems, 0},
+		{"many repairs", `{"items":{"type":"string"}}`, list(1e5, "1"), 0, maxRepairs},
+	} {
+		_, report := Canonical(parse(t, test.schema), []byte(test.value))
+		if len(report.Problems) != test.problems || len(report.Repairs) != test.repairs {
+			t.Errorf("%s: %d repairs and the problems %.300v", test.name, len(report.Repairs), fmt.Sprint(report.Problems))
+		}
+	}
+}
+
+func TestUniqueItems(t *testing.T) {
+	s := parse(t, `{"type":"array","uniqueItems":true}`)
+	for value, unique := range map[string]bool{
+		`[1,"1",true,"true",null,[1],{"a":1},{"a":2},[1,2],[2,1]]`: true,
+		`[9007199254740992,9007199254740993]`:                      true,
+		`[10,1e1]`:                                                 false,
+		`[0,-0.0]`:                                                 false,
+		`["a","\u0061"]`:                                           false,
+		`[{"a":1,"b":[2]},{"b":[2.0],"a":1}]`:                      false,
+	} {
+		if _, report := Canonical(s, []byte(value)); (report.Problems == nil) != unique {
+			t.Errorf("%s: %v", value, report.Problems)
+		}
+	}
+	// Elements are compared as repaired, and before their defaults.
+	s = parse(t, `{"type":"array","uniqueItems":true,"items":{"type":"object","properties":{"n":{"type":"integer","default":1}}}}`)
+	for value, unique := range map[string]bool{`[{},{"n":1}]`: true, `[{"n":"1"},{"n":1}]`: false} {
+		if _, report := Canonical(s, []byte(value)); (report.Problems == nil) != unique {
+			t.Errorf("%s: %v", value, report.Problems)
+		}
+	}
+}
+
+func TestFormats(t *testing.T) {
+	for name, test := range map[string]struct{ good, bad []string }{
+		"date":      {[]string{"2028-02-29", "0001-12-31"}, []string{"2027-02-29", "2027-04-31", "2027-00-10", "2027-1-01", "20270101"}},
+		"time":      {[]string{"00:00:00z", "18:59:60-05:00", "12:00:00.123+14:00"}, []string{"12:00:00", "12:00:60Z", "12:00:00.Z", "12:00:00+1", "12:00Z"}},
+		"date-time": {[]string{"2027-01-02t03:04:05Z"}, []string{"2027-01-02 03:04:05Z", "2027-01-02T", "2027-01-02T03:04:05,1Z"}},
+		"email":     {[]string{"o'b+x@a.example", `"a b"@[192.0.2.1]`}, []string{"A <a@example.com>", "a@b@example.com", "a.@example.com", "a@", "é@example.com"}},
+		"hostname":  {[]string{"localhost", "3-a.example"}, []string{"a..b", "a-.b", "a_b", strings.Repeat("a", 64)}},
+		"ipv4":      {[]string{"0.0.0.0"}, []string{"1.2.3", "1.2.3.04", "::1"}},
+		"ipv6":      {[]string{"::", "::ffff:192.0.2.1"}, []string{"fe80::1%eth0", "192.0.2.1"}},
+		"uri":       {[]string{"a+b:", "https://u:p@[::1]:8/a%20b?c#d", "file:///a"}, []string{"/a", "https://a b", "https://a/%2", "https://a:b", "a:#b#c", "https://a@b@c"}},
+		"uuid":      {[]string{"00000000-aaaa-BBBB-0000-000000000000"}, []string{"00000000aaaabbbb0000000000000000", "0000000g-aaaa-bbbb-0000-000000000000"}},
+	} {
+		for _, text := range append(test.good, formats[name].example) {
+			if !formats[name].fits(text) {
+				t.Errorf("%s refuses %q", name, text)
+			}
+		}
+		for _, text := range append(test.bad, "") {
+			if formats[name].fits(text) {
+				t.Errorf("%s accepts %q", name, text)
+			}
+		}
+	}
+}
+
+func TestNearest(t *testing.T) {
+	names := []string{"limit", "search_issues", "id", "include_archived"}
+	for name, want := range map[string]string{
+		"limt": "limit", "lmiit": "limit", "SearchIssue": "search_issues", "archived": "include_archived",
+		"functions.search_issues": "search_issues", "weather": "", "": "", "x": "",
+	} {
+		if got := Nearest(name, names); got != want {
+			t.Errorf("Nearest(%q) = %q, want %q", name, got, want)
+		}
+	}
+}
