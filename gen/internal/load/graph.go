@@ -56,6 +56,8 @@ type file struct {
 	*ast.File
 	unit *unit
 	name string
+
+	constrained func() bool // some builds leave it out
 }
 
 // list adds the packages that the patterns name, and their dependencies.

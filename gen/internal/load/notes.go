@@ -44,7 +44,7 @@ func (p *program) compiledProse(u *unit, obj types.Object) string {
 		p.prose[name] = prose
 		var ignored diag.List
 		if syntax := p.parseFile(name, &ignored); syntax != nil {
-			notes := newIndex(p.fset, []*file{{syntax, u, name}}, &ignored).notes
+			notes := newIndex(p.fset, []*file{newFile(syntax, u, name)}, &ignored).notes
 			inspectDeclarations(syntax, func(node ast.Node) {
 				if name, ok := node.(*ast.Ident); ok && notes[name.Pos()].prose != "" {
 					prose[declaredAt{name.Name, p.position(name.Pos()).Line}] = notes[name.Pos()].prose

@@ -14,6 +14,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -33,7 +34,7 @@ func (p *program) parseAll(units []*unit) {
 		group.Go(func() error {
 			for _, name := range u.sources() {
 				if syntax := p.parseFile(name, &u.diags); syntax != nil {
-					u.files = append(u.files, &file{syntax, u, name})
+					u.files = append(u.files, newFile(syntax, u, name))
 				}
 			}
 			u.index = newIndex(p.fset, u.files, &u.diags)
@@ -66,9 +67,14 @@ func (p *program) parseFile(name string, diags *diag.List) *ast.File {
 
 func (p *program) position(pos token.Pos) token.Position { return p.fset.PositionFor(pos, false) }
 
-// constrained reports whether f is left out of some builds, by a //go:build
-// line or by a name such as disk_linux.go.
-func (f *file) constrained() bool {
+func newFile(syntax *ast.File, u *unit, name string) *file {
+	f := &file{File: syntax, unit: u, name: name}
+	f.constrained = sync.OnceValue(f.hasConstraint)
+	return f
+}
+
+// hasConstraint reports whether f has a //go:build line, or a name such as disk_linux.go.
+func (f *file) hasConstraint() bool {
 	for _, group := range f.Comments {
 		if group.Pos() < f.Package && slices.ContainsFunc(group.List, func(c *ast.Comment) bool { return constraint.IsGoBuild(c.Text) }) {
 			return true
@@ -99,7 +105,7 @@ func (p *program) otherFiles(u *unit, diags *diag.List) []*file {
 		if syntax == nil {
 			continue
 		}
-		f := &file{syntax, u, name}
+		f := newFile(syntax, u, name)
 		others = append(others, f)
 		for _, tool := range newIndex(p.fset, []*file{f}, &ignored).tools {
 			diags.Add(tool.note.Get(effects...).Pos, "%s is a tool in a test file or a build-constrained file, but %s", tool.name.Name, sameEverywhere)
