@@ -17,7 +17,7 @@ import (
 // A Finding is one thing to change.
 type Finding struct {
 	Rule    string
-	Tool    string // "" when the finding is about the whole list
+	Tool    string
 	Path    string // of the parameter; "" when the finding is about the tool
 	Pos     token.Position
 	Message string // what is wrong, and what to write instead
@@ -51,8 +51,17 @@ var rules = []struct {
 	run func(*pass)
 }{
 	{Rule{Name: "missing-description", Summary: "a tool with no description", Stops: true}, missingDescription},
+	{Rule{Name: "vague-description", Summary: "a placeholder, generic words only, or nothing beyond the name"}, vagueDescription},
+	{Rule{Name: "undescribed-parameter", Summary: "an argument with no description, or only its own name"}, undescribedParameter},
+	{Rule{Name: "overlapping-tools", Summary: "two tools that a model could not tell apart"}, overlappingTools},
 	{Rule{Name: "identity-argument", Summary: "the caller's identity, permissions or credentials as an argument", Stops: true}, identityArgument},
-	{Rule{Name: "portability", Summary: "a tool name, property name or keyword that a provider refuses", Stops: true}, portability},
+	{Rule{Name: "broad-tool", Summary: "free-form SQL, shell, code, HTTP or field updates, without approval"}, broadTool},
+	{Rule{Name: "effect-mismatch", Summary: "a read tool that deletes, sends or changes something"}, effectMismatch},
+	{Rule{Name: "missing-enum", Summary: "allowed values that the schema does not list"}, missingEnum},
+	{Rule{Name: "foreign-tag", Summary: "a jsonschema or validate tag, which toolgen does not enforce"}, foreignTag},
+	{Rule{Name: "portability", Summary: "a tool name, argument name or keyword that a provider refuses", Stops: true}, portability},
+	{Rule{Name: "token-budget", Summary: "definitions over a set size or count"}, tokenBudget},
+	{Rule{Name: "missing-usage", Summary: "no word on when to use the tool, or on what to do when an ID is unknown", OptIn: true}, missingUsage},
 }
 
 // Rules lists every rule, in the order of the manual.
@@ -84,7 +93,21 @@ func Check(tools []Tool, c Config) []Finding {
 			cmp.Compare(a.Tool, b.Tool),
 		)
 	})
-	return findings
+	return withoutRepeats(findings)
+}
+
+// withoutRepeats keeps one finding for a line that several tools share, such as
+// a field of a common type.
+func withoutRepeats(findings []Finding) []Finding {
+	seen := map[Finding]bool{}
+	return slices.DeleteFunc(findings, func(f Finding) bool {
+		if f.Pos.IsValid() {
+			f.Tool = ""
+		}
+		repeat := seen[f]
+		seen[f] = true
+		return repeat
+	})
 }
 
 // A pass is the run of one rule.

@@ -4,7 +4,6 @@ import (
 	"go/token"
 	"iter"
 	"slices"
-	"strings"
 )
 
 // A Tool is what the rules know of a tool, whether it came from Go source or
@@ -47,6 +46,11 @@ type Param struct {
 	Pos         token.Position
 }
 
+// freeText reports whether the model may send any string at all.
+func (p *Param) freeText() bool {
+	return p.Type == "string" && len(p.Enum) == 0 && p.Pattern == "" && p.Format == ""
+}
+
 // remedy picks the advice that fits where the tool is written.
 func (t *Tool) remedy(inGo, inJSON string) string {
 	if t.fromJSON {
@@ -71,7 +75,7 @@ func (p place) label() string {
 	if p.parent == nil {
 		return p.Name
 	}
-	return strings.Join([]string{p.parent.label(), p.Name}, ".")
+	return p.parent.label() + "." + p.Name
 }
 
 // places yields the tool's parameters at every depth, less those for which the

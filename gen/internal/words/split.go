@@ -59,3 +59,14 @@ func NewSet(list string) Set {
 
 // Has reports whether w is in the set.
 func (s Set) Has(w string) bool { return s[w] }
+
+// Shared returns the number of words that are in both sets.
+func (s Set) Shared(other Set) int {
+	n := 0
+	for w := range s {
+		if other[w] {
+			n++
+		}
+	}
+	return n
+}

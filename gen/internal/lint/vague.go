@@ -1,0 +1,149 @@
+package lint
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/toolgen/toolgen/gen/internal/words"
+)
+
+// A description is weighed by what it adds to the tool's name. One word that
+// is new is enough, and so are two hints.
+const (
+	hintWeight   = 1  // narrows the meaning a little, or repeats an argument
+	newsWeight   = 2  // says something that the name does not
+	fillerWeight = -1 // stands where the action should be
+	shrugWeight  = -3 // declines to say
+)
+
+var (
+	// generic words fit any tool.
+	generic = words.RootSet(`get run use call apply allow let enable help support work need want take
+		information detail data result response output input value item entry object entity resource
+		api endpoint function feature functionality
+		identifier argument str string int dict none optional
+		new related relevant appropriate based associated certain particular
+		simple basic advanced comprehensive powerful enhanced general generic structured useful easy quick efficient
+		description here go`)
+	hints = words.RootSet(`specific specified given single multiple several one many available current
+		existing required default example test
+		name type setting option configuration request session user list content record method capability service system`)
+	fillers = words.RootSet(`handle manage process deal interact operation action utility helper wrapper tool`)
+	shrugs  = words.NewSet(`stuff thing things something whatever various misc miscellaneous`)
+
+	placeholder = regexp.MustCompile(`(?i)^\W*(` +
+		`(todo|fixme|tbd|tba|wip|xxx)(\W*$|(\(\w+\))?:|\s+-|\s+(add|write|describe|document|fill)\b)|` +
+		`(n/a|placeholder( text| description)?|no description( \w+)?)\W*$|lorem ipsum|(insert|add|enter|write|your) [\w ]*description here|` +
+		`(coming soon|not (yet )?(implemented|documented)( yet)?|to be (done|written|determined|documented))\W*$)`)
+	// boilerplate says nothing, though its words would count elsewhere.
+	boilerplate = regexp.MustCompile(`(?i:\bthis tool\b)|\b(GET|POST|PUT|PATCH|DELETE) /`)
+)
+
+func vagueDescription(p *pass) {
+	for t := range p.tools() {
+		if fault := vagueness(t); fault != "" {
+			p.report(t, "", t.DocPos, "the description of %q %s; say what it acts on, what it returns and when to use it", t.Name, fault)
+		}
+	}
+}
+
+// vagueness says what is wrong with the tool's description, or returns "".
+func vagueness(t *Tool) string {
+	switch text := strings.TrimSpace(t.Description); {
+	case text == "":
+		return "" // that is missing-description
+	case placeholder.MatchString(text):
+		return "is a placeholder"
+	case words.HasOtherScript(text):
+		return ""
+	}
+	s := newScale(t)
+	s.weighText(boilerplate.ReplaceAllString(t.Description, " "))
+	// A long name says a good deal itself, and spelling it out is worth a hint or two.
+	s.weight += hintWeight * (max(s.repeats-1, 0) / 2)
+	switch {
+	case s.weight >= newsWeight && s.topics > 1:
+		return ""
+	case s.repeats > 0:
+		return "says little more than its name"
+	default:
+		return "is too general to choose the tool by"
+	}
+}
+
+// A scale weighs one tool's description.
+type scale struct {
+	name    words.Set // roots
+	joined  string    // the name without separators, for names such as "getbalance"
+	params  words.Set // roots of the arguments' names
+	seen    words.Set
+	weight  int
+	topics  int // distinct words that are not generic, whether new or not
+	repeats int // how many of those are in the name
+}
+
+func newScale(t *Tool) *scale {
+	s := &scale{name: words.RootSet(t.Name), joined: words.Fold(t.Name), params: words.Set{}, seen: words.Set{}}
+	if s.name.Has("get") {
+		s.name["list"] = true
+	}
+	for _, param := range t.Params {
+		for _, root := range words.Roots(param.Name) {
+			s.params[root] = true
+		}
+	}
+	return s
+}
+
+func (s *scale) weighText(text string) {
+	fields := strings.Fields(text)
+	// In Title Case, capitals do not mark proper names.
+	titled := !slices.ContainsFunc(fields, func(f string) bool { return !capitalised(f) && !words.IsFunctionWord(f) })
+	inName := false // an earlier word of this proper name has been counted
+	for i, field := range fields {
+		proper := !titled && capitalised(field) && (i > 0 || !words.IsVerb(strings.TrimSuffix(strings.ToLower(field), "s")))
+		inName = inName && proper
+		for _, word := range words.Split(field) {
+			w := s.weigh(word, proper && i > 0)
+			if !inName {
+				s.weight += w
+			}
+			inName = inName || proper && w == newsWeight
+		}
+		inName = inName && !strings.ContainsAny(field, ",.:;")
+	}
+}
+
+// weigh returns what a word adds, the first time that it is used.
+func (s *scale) weigh(word string, proper bool) int {
+	root := words.Root(word)
+	if words.IsFunctionWord(word) || s.seen.Has(root) {
+		return 0
+	}
+	s.seen[root] = true
+	named := s.name.Has(root) || len(root) > 3 && strings.Contains(s.joined, root)
+	switch {
+	case shrugs.Has(word) && !proper && !named:
+		return shrugWeight
+	case fillers.Has(root) && !named:
+		return fillerWeight
+	case generic.Has(root):
+		return 0
+	}
+	s.topics++
+	if named {
+		s.repeats++
+	}
+	switch {
+	case named && !proper:
+		return 0
+	case named, hints.Has(root), s.params.Has(root):
+		return hintWeight
+	default:
+		return newsWeight
+	}
+}
+
+func capitalised(s string) bool { return strings.IndexFunc(s, unicode.IsUpper) == 0 }
