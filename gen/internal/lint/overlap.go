@@ -15,13 +15,12 @@ const maxRivals = 16
 
 var (
 	// padding in a name does not set a tool apart.
-	padding = words.RootSet("a an the of for up information detail data tool api legacy old")
-	version = regexp.MustCompile(`^v\d+$`)
+	padding = words.RootSet("a an the of for up information detail data tool api")
+	// version marks another edition of the same tool.
+	version = regexp.MustCompile(`^(v\d+|legacy|improved|enhanced|optimi[sz]ed|revised|alt)$`)
 	// directions make the order of a name's words matter, as in miles_to_km.
 	directions = words.NewSet("to from by into")
-	// pointers refer to an argument without saying anything of it.
-	pointers = words.RootSet("specific specified given")
-	reads    = words.NewSet("get list search")
+	reads      = words.NewSet("get list search")
 
 	declaresAlias = regexp.MustCompile(`(?i)\b(?:alias|synonym|duplicate) (?:for|of|to) (?:the )?\W?([\w-]+)`)
 	speaksOfMany  = regexp.MustCompile(`(?i)\b(all|every|lists?|multiple|several|many|batch|bulk)\b`)

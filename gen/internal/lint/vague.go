@@ -27,18 +27,20 @@ var (
 		new related relevant appropriate based associated certain particular
 		simple basic advanced comprehensive powerful enhanced general generic structured useful easy quick efficient
 		description here go`)
-	hints = words.RootSet(`specific specified given single multiple several one many available current
+	hints = words.RootSet(`single multiple several one many available current
 		existing required default example test
 		name type setting option configuration request session user list content record method capability service system`)
-	fillers = words.RootSet(`handle manage process deal interact operation action utility helper wrapper tool`)
-	shrugs  = words.NewSet(`stuff thing things something whatever various misc miscellaneous`)
+	// pointers refer to an argument without saying anything of it.
+	pointers = words.RootSet(`specific specified given`)
+	fillers  = words.RootSet(`handle manage process deal interact operation action utility helper wrapper tool`)
+	shrugs   = words.NewSet(`stuff thing things something whatever various misc miscellaneous`)
 
 	placeholder = regexp.MustCompile(`(?i)^\W*(` +
 		`(todo|fixme|tbd|tba|wip|xxx)(\W*$|(\(\w+\))?:|\s+-|\s+(add|write|describe|document|fill)\b)|` +
 		`(n/a|placeholder( text| description)?|no description( \w+)?)\W*$|lorem ipsum|(insert|add|enter|write|your) [\w ]*description here|` +
 		`(coming soon|not (yet )?(implemented|documented)( yet)?|to be (done|written|determined|documented))\W*$)`)
 	// boilerplate says nothing, though its words would count elsewhere.
-	boilerplate = regexp.MustCompile(`(?i:\bthis tool\b)|\b(GET|POST|PUT|PATCH|DELETE) /`)
+	boilerplate = regexp.MustCompile(`(?i:\b(this tool|list of)\b)|\b(GET|POST|PUT|PATCH|DELETE) /`)
 )
 
 func vagueDescription(p *pass) {
@@ -61,8 +63,9 @@ func vagueness(t *Tool) string {
 	}
 	s := newScale(t)
 	s.weighText(boilerplate.ReplaceAllString(t.Description, " "))
-	// A long name says a good deal itself, and spelling it out is worth a hint or two.
-	s.weight += hintWeight * (max(s.repeats-1, 0) / 2)
+	// Spelling the name out is worth a hint if the name is long or the wording
+	// exact, and two if the name is so long that it says enough itself.
+	s.weight += max(hintWeight*(max(s.repeats-1, 0)/2), s.wording)
 	switch {
 	case s.weight >= newsWeight && s.topics > 1:
 		return ""
@@ -80,6 +83,7 @@ type scale struct {
 	params  words.Set // roots of the arguments' names
 	seen    words.Set
 	weight  int
+	wording int // a hint's weight, once a pointer or a proper name is seen
 	topics  int // distinct words that are not generic, whether new or not
 	repeats int // how many of those are in the name
 }
@@ -137,9 +141,12 @@ func (s *scale) weigh(word string, proper bool) int {
 		s.repeats++
 	}
 	switch {
-	case named && !proper:
+	case named && proper, pointers.Has(root):
+		s.wording = hintWeight
 		return 0
-	case named, hints.Has(root), s.params.Has(root):
+	case named:
+		return 0
+	case hints.Has(root), s.params.Has(root):
 		return hintWeight
 	default:
 		return newsWeight

@@ -1,0 +1,27 @@
+package words
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestSplit(t *testing.T) {
+	for in, want := range map[string]string{
+		"listHTTPUserIDs": "list http user ids",
+		"get_sha256-sum":  "get sha256 sum",
+		"Größe, in cm.":   "größe in cm",
+	} {
+		if got := strings.Join(Split(in), " "); got != want {
+			t.Errorf("Split(%q) = %q, want %q", in, got, want)
+		}
+	}
+}
+
+func TestRoot(t *testing.T) {
+	if Root("removes") != Root("delete") || Root("repos") != Root("repository") {
+		t.Error("synonyms have different roots")
+	}
+	if Root("create") == Root("delete") {
+		t.Error("opposites share a root")
+	}
+}
