@@ -1,0 +1,119 @@
+package runtime
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"time"
+)
+
+// A Call is a model's request to run a tool. Nothing in it is trusted.
+type Call struct {
+	ID   string
+	Name string
+	Args []byte // a JSON object
+}
+
+// A Result is what came of a [Call].
+type Result struct {
+	ID, Name string
+
+	// Content is what the model reads, for an error too. It is valid UTF-8, and
+	// never blank. To send it to a model, use [Result.Answer].
+	Content string
+	Media   []Media
+
+	Err       *Error    // nil on success
+	Repairs   []Problem // the near misses that were accepted
+	Truncated bool      // Content was cut to Options.MaxResultBytes
+	Untrusted bool      // Content may hold third-party text
+
+	// Value is the tool's own result, without the words that Content may add to
+	// an empty or a cut one: plain text if IsText is set, and otherwise JSON, or ""
+	// if there is none.
+	Value  string
+	IsText bool
+}
+
+// Call checks c and, if all is well, runs its tool. It reports every failure in
+// the Result, a panic included.
+//
+// A call that needs approval does not run, and has the code [CodeNeedsApproval].
+func (r *Registry) Call(ctx context.Context, c Call) Result { return r.call(ctx, c, terms{}) }
+
+// CallApproved is [Registry.Call] for a call whose approval the host vouches for.
+// Authorize can still deny it.
+func (r *Registry) CallApproved(ctx context.Context, c Call) Result {
+	return r.call(ctx, c, terms{approved: true})
+}
+
+// terms are what the caller knows of a call beyond its text.
+type terms struct {
+	approved bool
+	tainted  bool
+	doubtful bool // the same write has had an unknown outcome
+
+	// beforeRun, if not nil, is the last step before the tool runs. If it fails,
+	// the tool does not.
+	beforeRun func() error
+}
+
+// A call is a [Call] on its way through the guards.
+type call struct {
+	Call
+	terms
+	tool     *definition // nil if the name is unknown
+	registry *Registry
+	*policy
+	findings
+}
+
+// findings are what running a call shows, for the log.
+type findings struct {
+	secrets      []string // the text of each secret argument
+	secretResult bool     // the result holds a secret that its schema does not show
+	lost         error    // why a write that succeeded has no result
+}
+
+func (r *Registry) newCall(c Call, t terms) call {
+	if e := r.find(c.Name); e != nil {
+		return call{Call: c, terms: t, tool: e.definition, registry: r, policy: e.policy}
+	}
+	return call{Call: c, terms: t, registry: r, policy: &r.policy}
+}
+
+func (r *Registry) call(ctx context.Context, request Call, t terms) Result {
+	c := r.newCall(request, t)
+	if c.middleware != nil {
+		return new(c).wrapped(ctx) // a copy, so that other calls stay off the heap
+	}
+	return c.logged(ctx)
+}
+
+func (c *call) logged(ctx context.Context) Result {
+	logger := c.logger()
+	if !logger.Enabled(ctx, slog.LevelError) {
+		return c.result(ctx)
+	}
+	start := time.Now()
+	result := c.result(ctx)
+	c.log(ctx, logger, start, &result)
+	return result
+}
+
+func (c *call) result(ctx context.Context) (result Result) {
+	switch {
+	case c.tool == nil:
+		result.Err = &Error{Code: CodeUnknownTool, Message: c.registry.errUnknown(c.Name).Error()}
+	case len(c.Args) > c.maxArgBytes():
+		result.Err = invalidArguments([]Problem{{Message: fmt.Sprintf("expected at most %d bytes, got %d", c.maxArgBytes(), len(c.Args))}})
+	default:
+		c.guarded(ctx, &result)
+	}
+	result.ID, result.Name = c.ID, c.Name
+	if result.Err != nil {
+		result.Err.scrub(c.secrets)
+		result.Content = result.Err.content(c.maxResultBytes())
+	}
+	return result
+}

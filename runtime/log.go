@@ -1,0 +1,111 @@
+package runtime
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/toolgen/toolgen/runtime/wire"
+)
+
+// log writes the one record of a call.
+func (c *call) log(ctx context.Context, logger *slog.Logger, start time.Time, r *Result) {
+	level, outcome, cause := slog.LevelInfo, "ok", c.lost
+	if r.Err != nil {
+		outcome, cause = string(r.Err.Code), r.Err.Cause
+	}
+	switch {
+	case c.lost != nil, r.Err != nil && (r.Err.Code == CodeFailed || r.Err.Code == CodeTimeout || r.Err.OutcomeUnknown):
+		level = slog.LevelError
+	case r.Err != nil && r.Err.Code != CodeNeedsApproval:
+		level = slog.LevelWarn
+	}
+	if !logger.Enabled(ctx, level) {
+		return
+	}
+
+	// The source line would always be this one, and is costly to find.
+	elapsed := time.Since(start)
+	record := slog.NewRecord(start.Add(elapsed), level, "tool call", 0)
+	record.AddAttrs(
+		slog.String("tool", brief(c.Name)),
+		slog.String("id", brief(c.ID)),
+		slog.Duration("duration", elapsed),
+		slog.String("outcome", outcome),
+		slog.Int("args_bytes", len(c.Args)),
+		slog.Int("result_bytes", len(r.Content)),
+	)
+	for _, flag := range []struct {
+		key string
+		set bool
+	}{{"approved", c.approved}, {"truncated", r.Truncated}, {"outcome_unknown", r.Err != nil && r.Err.OutcomeUnknown}} {
+		if flag.set {
+			record.AddAttrs(slog.Bool(flag.key, true))
+		}
+	}
+	if r.Repairs != nil {
+		record.AddAttrs(slog.Int("repairs", len(r.Repairs)))
+	}
+	if cause != nil {
+		record.AddAttrs(slog.String("cause", wire.Scrub(fmt.Sprint(cause), c.secrets)))
+	}
+	if c.options.LogPayloads {
+		record.AddAttrs(slog.String("args", c.redactedArgs(r)), slog.String("result", c.redactedResult(r)))
+	}
+	_ = logger.Handler().Handle(ctx, record) // as slog.Logger does
+}
+
+// brief cuts a name or an ID, which the model chose, to a length that suits a log.
+func brief(text string) string {
+	const most = 128
+	if len(text) <= most {
+		return text
+	}
+	return fmt.Sprintf("%.*s…", most, text)
+}
+
+// notShown stands for a payload whose secrets cannot be told from the rest.
+const notShown = "[not shown]"
+
+// redactedArgs returns the validated arguments less their secrets. The result may be nil.
+func (c *call) redactedArgs(r *Result) string {
+	args := c.canonical()
+	if args == nil || r != nil && r.Err != nil && r.Err.Code == CodeInvalidArguments {
+		return notShown
+	}
+	redacted, ok := wire.Redact(c.tool.input, args)
+	if !ok {
+		return notShown
+	}
+	return wire.Scrub(string(redacted), c.secretArgs())
+}
+
+// redactedResult returns what the model reads of r, less its secrets.
+func (c *call) redactedResult(r *Result) string {
+	content := r.Content
+	if r.Err == nil && r.Value != "" && c.tool.output != nil {
+		value := r.Value
+		if r.IsText {
+			value = quote(value)
+		}
+		redacted, ok := wire.Redact(c.tool.output, []byte(value))
+		if !ok || c.secretResult {
+			return notShown
+		}
+		if string(redacted) != value {
+			content = string(redacted)
+		}
+	}
+	return wire.Scrub(content, c.secretArgs())
+}
+
+// secretArgs returns the text of the secret arguments, whether or not the call
+// has come far enough to read them.
+func (c *call) secretArgs() []string {
+	if c.secrets != nil || c.canonical() == nil {
+		return c.secrets
+	}
+	_, report := wire.Canonical(c.tool.input, c.Args)
+	return report.Secrets
+}

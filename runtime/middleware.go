@@ -1,0 +1,71 @@
+package runtime
+
+import (
+	"context"
+	"runtime/debug"
+)
+
+// A Middleware wraps the whole of a call, valid or not, for tracing, metrics and
+// audit sinks. It calls next once, and returns its result.
+//
+// It runs outside the timeout, so it must not block. If it panics, the call fails,
+// unless next has returned; then that result stands.
+type Middleware func(ctx context.Context, call *CallInfo, next func(context.Context) Result) Result
+
+// A CallInfo shows a call to a [Middleware], without its secrets.
+type CallInfo struct {
+	ID, Name string // as the model sent them, cut short if they are very long
+	Tool     *Tool  // nil if there is none of that name; not to be modified
+	Approved bool
+
+	call *call
+}
+
+// Args returns the validated arguments as JSON, less their secrets, or a fixed
+// text if they are not valid.
+func (i *CallInfo) Args() string { return i.call.redactedArgs(nil) }
+
+// Content returns the Content of the result that next gave, less its secrets.
+func (i *CallInfo) Content(r Result) string { return i.call.redactedResult(&r) }
+
+// wrapped makes the call through its middleware.
+func (c *call) wrapped(ctx context.Context) (result Result) {
+	info := &CallInfo{ID: brief(c.ID), Name: brief(c.Name), Approved: c.approved, call: c}
+	if c.tool != nil {
+		info.Tool = &c.tool.Tool
+	}
+	var inner *Result
+	defer func() {
+		value := recover()
+		if value == nil {
+			return
+		}
+		cause := scrubbed(&PanicError{value, debug.Stack()}, c.secretArgs())
+		c.logger().ErrorContext(ctx, "tool middleware panicked", "tool", info.Name, "id", info.ID, "cause", cause.Error())
+		if result = c.refusal(&Error{Code: CodeFailed, Message: toolFailed, Cause: cause}); inner != nil {
+			result = *inner
+		}
+	}()
+
+	var step func(ctx context.Context, i int) Result
+	step = func(ctx context.Context, i int) Result {
+		if i < len(c.middleware) {
+			return c.middleware[i](ctx, info, func(ctx context.Context) Result { return step(ctx, i+1) })
+		}
+		if inner == nil { // so that no middleware can run a write twice
+			inner = new(c.logged(ctx))
+		}
+		return *inner
+	}
+	result = step(ctx, 0)
+	result.ID, result.Name = c.ID, c.Name
+	if result.Content == "" && result.Err != nil { // the middleware's own refusal
+		result = c.refusal(result.Err)
+	}
+	return result
+}
+
+// refusal returns the result of a call that does not run.
+func (c *call) refusal(err *Error) Result {
+	return Result{ID: c.ID, Name: c.Name, Err: err, Content: err.content(c.maxResultBytes())}
+}

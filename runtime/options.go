@@ -1,0 +1,110 @@
+package runtime
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"math"
+	"slices"
+	"time"
+)
+
+// Options are the guards around each call. The zero value of a field is its default.
+type Options struct {
+	// Timeout bounds all of the user's code in a call, even code that ignores its
+	// context. The default is a minute. If it is negative there is none, and the
+	// tool runs on the caller's goroutine.
+	Timeout time.Duration
+
+	// MaxArgBytes bounds the arguments. The default is 4 MiB; negative is none.
+	MaxArgBytes int
+
+	// MaxResultBytes bounds Result.Content, for errors too. A longer result has its
+	// largest arrays and strings cut, keeps the rest, and says what was cut. The
+	// default is 64 KiB, and the least 64 bytes; negative is none.
+	MaxResultBytes int
+
+	// Logger takes one record for each call. The default is [slog.Default].
+	Logger *slog.Logger
+
+	// LogPayloads adds to each record the validated arguments and the result, less
+	// their secrets.
+	LogPayloads bool
+
+	// Authorize decides whether a valid call may run. It returns nil to allow the
+	// call, [ErrNeedsApproval] to hold it for approval, [WaiveTaint], or any other
+	// error to deny it. It may be asked about one call more than once.
+	Authorize func(context.Context, Invocation) error
+
+	// ErrorText words, for the model, an error that it could not otherwise read.
+	// If it is nil or returns "", the model is told only that the tool failed.
+	ErrorText func(error) string
+
+	// Middleware wraps the whole call. That of a later [Registry.With] goes outside.
+	Middleware Middleware
+}
+
+// An Invocation is a valid call that is about to run.
+type Invocation struct {
+	Tool Tool
+	ID   string
+
+	// Args are the arguments exactly as they will run: repaired, with their
+	// defaults, and with their secrets.
+	Args []byte
+
+	Approved bool // the host or a person has approved this call
+	Tainted  bool // the conversation holds an untrusted result
+}
+
+// WaiveTaint is for [Options.Authorize] to return. It allows a call that would
+// need approval only because the conversation is tainted. It is no error, and no
+// function of this package returns it.
+//
+//lint:ignore ST1012 like fs.SkipDir, it is an answer and not a fault
+var WaiveTaint = errors.New("taint is waived")
+
+// A policy is the Options that have accumulated on a tool.
+type policy struct {
+	options     Options // less Authorize and Middleware
+	authorizers []func(context.Context, Invocation) error
+	middleware  []Middleware // outermost first
+}
+
+func (p policy) with(o Options) policy {
+	old := &p.options
+	old.Timeout = cmp.Or(o.Timeout, old.Timeout)
+	old.MaxArgBytes = cmp.Or(o.MaxArgBytes, old.MaxArgBytes)
+	old.MaxResultBytes = cmp.Or(o.MaxResultBytes, old.MaxResultBytes)
+	old.Logger = cmp.Or(o.Logger, old.Logger)
+	old.LogPayloads = o.LogPayloads || old.LogPayloads
+	if o.ErrorText != nil {
+		old.ErrorText = o.ErrorText
+	}
+	if o.Authorize != nil {
+		p.authorizers = append(slices.Clip(p.authorizers), o.Authorize)
+	}
+	if o.Middleware != nil {
+		p.middleware = append([]Middleware{o.Middleware}, p.middleware...)
+	}
+	return p
+}
+
+func (p *policy) maxArgBytes() int { return limit(p.options.MaxArgBytes, 4<<20) }
+
+func (p *policy) maxResultBytes() int { return max(64, limit(p.options.MaxResultBytes, 64<<10)) }
+
+func limit(set, byDefault int) int {
+	if set < 0 {
+		return math.MaxInt
+	}
+	return cmp.Or(set, byDefault)
+}
+
+func (p *policy) logger() *slog.Logger {
+	if p.options.Logger == nil {
+		return slog.Default()
+	}
+	return p.options.Logger
+}

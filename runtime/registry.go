@@ -1,0 +1,187 @@
+package runtime
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/toolgen/toolgen/runtime/schema"
+	"github.com/toolgen/toolgen/runtime/wire"
+)
+
+// A Registry is a set of tools, each with its [Options]. It is immutable, and
+// safe for concurrent use. The zero value has no tools.
+type Registry struct {
+	entries []entry // sorted by name
+	policy  policy  // for a call that names no tool
+
+	fingerprint struct {
+		sync.Once
+		value string
+	}
+	definitions sync.Map // from schema.Format to schema.Definitions
+}
+
+type entry struct {
+	*definition
+	*policy
+}
+
+// Generated returns a registry of tools that the generator has checked and
+// sorted by name. It is for generated code; other programs call [New].
+func Generated(tools ...Tool) *Registry {
+	r := &Registry{entries: make([]entry, len(tools))}
+	definitions := make([]definition, len(tools))
+	for i := range tools {
+		definitions[i].Tool = tools[i]
+		r.entries[i] = entry{&definitions[i], &r.policy}
+	}
+	return r
+}
+
+// New returns a registry of hand-made tools, whose schemas are known only at run
+// time. It fails if a schema has a keyword that would not be enforced.
+func New(tools ...Tool) (*Registry, error) {
+	r := Generated(tools...)
+	for _, e := range r.entries {
+		if err := e.check(); err != nil {
+			return nil, err
+		}
+	}
+	return Merge(r)
+}
+
+// Merge returns a registry with the tools of all the given ones. Each tool keeps
+// its options, and calls of unknown tools get those of the first registry. It
+// fails if two tools have one name.
+func Merge(registries ...*Registry) (*Registry, error) {
+	merged := new(Registry)
+	for i, r := range registries {
+		if i == 0 {
+			merged.policy = r.policy
+		}
+		merged.entries = append(merged.entries, r.entries...)
+	}
+	slices.SortFunc(merged.entries, func(a, b entry) int { return cmp.Compare(a.Name, b.Name) })
+	for i := 1; i < len(merged.entries); i++ {
+		if name := merged.entries[i].Name; name == merged.entries[i-1].Name {
+			return nil, fmt.Errorf("two tools are named %s", name)
+		}
+	}
+	return merged, nil
+}
+
+// With returns a copy of r in which o applies to every tool. A zero field of o
+// keeps the value that it had; Authorize and Middleware are added to those before.
+func (r *Registry) With(o Options) *Registry {
+	copied := &Registry{entries: slices.Clone(r.entries), policy: r.policy.with(o)}
+	updated := map[*policy]*policy{}
+	for i, e := range r.entries {
+		if updated[e.policy] == nil {
+			updated[e.policy] = new(e.policy.with(o))
+		}
+		copied.entries[i].policy = updated[e.policy]
+	}
+	return copied
+}
+
+// Only returns the subset of r with the given names. It fails if r lacks one.
+func (r *Registry) Only(names ...string) (*Registry, error) {
+	for _, name := range names {
+		if r.find(name) == nil {
+			return nil, r.errUnknown(name)
+		}
+	}
+	return r.Filter(func(t Tool) bool { return slices.Contains(names, t.Name) }), nil
+}
+
+// Tagged returns the subset of r that has any of the tags.
+func (r *Registry) Tagged(tags ...string) *Registry {
+	return r.Filter(func(t Tool) bool {
+		return slices.ContainsFunc(t.Tags, func(tag string) bool { return slices.Contains(tags, tag) })
+	})
+}
+
+// Filter returns the subset of r for which keep returns true.
+func (r *Registry) Filter(keep func(Tool) bool) *Registry {
+	subset := &Registry{policy: r.policy}
+	for _, e := range r.entries {
+		if keep(e.Tool) {
+			subset.entries = append(subset.entries, e)
+		}
+	}
+	return subset
+}
+
+// Override returns a copy of r in which fn runs in place of the named tool. All
+// that comes before still happens: validation, injection and approval.
+func (r *Registry) Override(name string, fn Func) (*Registry, error) {
+	copied := r.With(Options{})
+	e := copied.find(name)
+	if e == nil {
+		return nil, r.errUnknown(name)
+	}
+	e.definition = &definition{Tool: e.Tool}
+	e.Func = fn
+	return copied, nil
+}
+
+// Tools lists the tools, sorted by name. The caller must not modify their slices.
+func (r *Registry) Tools() []Tool {
+	tools := make([]Tool, len(r.entries))
+	for i, e := range r.entries {
+		tools[i] = e.Tool
+	}
+	return tools
+}
+
+// Schemas lists the tools as providers are told of them, sorted by name. The
+// caller must not modify the schemas.
+func (r *Registry) Schemas() []schema.Tool {
+	tools := make([]schema.Tool, len(r.entries))
+	for i, e := range r.entries {
+		tools[i] = e.described()
+	}
+	return tools
+}
+
+// Definitions returns the tool array that a provider takes: the bytes that
+// "toolgen schema" prints. The caller must not modify them.
+func (r *Registry) Definitions(f schema.Format) (schema.Definitions, error) {
+	if known, ok := r.definitions.Load(f); ok {
+		return known.(schema.Definitions), nil
+	}
+	definitions, err := schema.Render(r.Schemas(), f)
+	if err == nil {
+		r.definitions.Store(f, definitions)
+	}
+	return definitions, err
+}
+
+// Fingerprint returns a short hash of all that a model reads of the tools. While
+// it stays the same, so does their part of the prefix that providers cache.
+func (r *Registry) Fingerprint() string {
+	r.fingerprint.Do(func() { r.fingerprint.value = schema.Fingerprint(r.Schemas()) })
+	return r.fingerprint.value
+}
+
+func (r *Registry) find(name string) *entry {
+	i, found := slices.BinarySearchFunc(r.entries, name, func(e entry, name string) int { return strings.Compare(e.Name, name) })
+	if !found {
+		return nil
+	}
+	return &r.entries[i]
+}
+
+func (r *Registry) errUnknown(name string) error {
+	names := make([]string, len(r.entries))
+	for i, e := range r.entries {
+		names[i] = e.Name
+	}
+	if nearest := wire.Nearest(name, names); nearest != "" {
+		return fmt.Errorf("there is no tool named %.70q; the nearest is %q", name, nearest)
+	}
+	return fmt.Errorf("there is no tool named %.70q", name)
+}

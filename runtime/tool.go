@@ -1,0 +1,189 @@
+package runtime
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/toolgen/toolgen/runtime/schema"
+	"github.com/toolgen/toolgen/runtime/wire"
+)
+
+// UpgradeToolgenIfUndefinedV1 is for generated code, which refers to it so as to
+// fail to compile, with the remedy, against a runtime that is too old.
+const UpgradeToolgenIfUndefinedV1 = true
+
+// An Effect is what a tool does to the world.
+type Effect = schema.Effect
+
+// The effects that a tool can declare.
+const (
+	Read        = schema.Read        // changes nothing
+	Write       = schema.Write       // has an effect
+	Destructive = schema.Destructive // cannot be undone, and always needs approval
+)
+
+// A Tool describes a tool and says how to run it. Most come from generated code,
+// where each field mirrors a directive; [New] takes hand-made ones.
+type Tool struct {
+	Name        string
+	Title       string
+	Description string
+	Effect      Effect
+	Approve     bool          // every call needs approval
+	Untrusted   bool          // the result holds third-party text
+	Poll        bool          // identical calls are no sign of a stuck model
+	Idempotent  bool          // a hint for MCP clients
+	Injects     bool          // it acts for whoever the context names
+	Timeout     time.Duration // if not zero, it overrides Options.Timeout
+	Tags        []string
+
+	// Input and Output are JSON Schemas, in which "x-secret":true marks a secret.
+	// Input is that of an object; Output may be empty. To send them to a provider,
+	// use [Registry.Definitions].
+	Input, Output string
+	Examples      []string // arguments, as JSON
+
+	// Errors are those whose text the model may read, beside any from [Errorf].
+	Errors []PublicError
+
+	// New returns the state of one call of a generated tool.
+	New func() Handler
+	// Func runs a hand-made tool.
+	Func Func
+}
+
+// A Func is the body of a hand-made tool. Its arguments have been checked and
+// repaired, and hold their defaults.
+//
+// A result that is a string is sent as it is, a [Media] or a []Media as media,
+// nil as a fixed text, and any other as JSON.
+type Func func(ctx context.Context, args []byte) (result any, err error)
+
+// A Handler is one call of a generated tool, and holds its arguments and result.
+// Where the tool has use for them, it also has these methods:
+//
+//	Inject(context.Context) error
+//	NeedsApproval(context.Context) bool
+//	Media() []Media
+type Handler interface {
+	Read(*wire.Reader)
+	Run(context.Context) error
+	Write(*wire.Writer)
+}
+
+// A Media is an image or a file, as a tool's result.
+type Media struct {
+	MIMEType string `json:"mime_type"`      // such as "image/png"
+	Name     string `json:"name,omitempty"` // a file name, if it has one
+	Data     []byte `json:"data"`
+}
+
+// A definition is a Tool and its schemas, which are parsed on first use so that
+// a registry costs next to nothing to make.
+type definition struct {
+	Tool
+	once          sync.Once
+	input, output *schema.Schema
+	err           error
+}
+
+func (d *definition) parse() error {
+	d.once.Do(func() {
+		if d.input, d.err = schema.Parse([]byte(d.Input)); d.err != nil {
+			d.err = fmt.Errorf("the input schema of %s: %w", d.Name, d.err)
+		} else if d.Output != "" {
+			if d.output, d.err = schema.Parse([]byte(d.Output)); d.err != nil {
+				d.err = fmt.Errorf("the output schema of %s: %w", d.Name, d.err)
+			}
+		}
+	})
+	return d.err
+}
+
+// described returns the tool as providers are told of it. Parsing cannot fail:
+// the generator or New has done it before.
+func (d *definition) described() schema.Tool {
+	if err := d.parse(); err != nil {
+		panic(err)
+	}
+	return schema.Tool{
+		Name: d.Name, Title: d.Title, Description: d.Description, Effect: d.Effect,
+		Idempotent: d.Idempotent, Untrusted: d.Untrusted, Input: d.input, Output: d.output, Examples: d.Examples,
+	}
+}
+
+// check does for a hand-made tool what the generator does for its own.
+func (d *definition) check() error {
+	if err := errors.Join(schema.CheckName(d.Name), d.parse()); err != nil {
+		return err
+	}
+	switch {
+	case d.Effect != Read && d.Effect != Write && d.Effect != Destructive:
+		return fmt.Errorf("%s needs an Effect: Read, Write or Destructive", d.Name)
+	case d.Func == nil && d.New == nil:
+		return fmt.Errorf("%s needs a Func", d.Name)
+	case d.input.Type != schema.Object:
+		return fmt.Errorf(`the input schema of %s needs "type":"object"`, d.Name)
+	}
+	for s := range d.input.All() {
+		if s.Default == "" || s.Default == "null" { // null is how many schemas say "optional"
+			continue
+		}
+		if _, report := wire.Canonical(s, s.DefaultValue()); report.Problems != nil {
+			return fmt.Errorf("a default of %s does not fit its schema: %s", d.Name, report.Problems[0].Message)
+		}
+	}
+	d.Tags, d.Examples = slices.Clone(d.Tags), slices.Clone(d.Examples)
+	for i, example := range d.Examples {
+		compact := jsontext.Value(example)
+		if _, report := wire.Canonical(d.input, compact); report.Problems != nil || report.Repairs != nil || compact.Compact() != nil {
+			return fmt.Errorf("example %d of %s does not fit its schema: %v", i, d.Name, slices.Concat(report.Problems, report.Repairs))
+		}
+		d.Examples[i] = string(compact)
+	}
+	return nil
+}
+
+// A funcCall is a call of a [Func], in the shape of a [Handler].
+type funcCall struct {
+	fn     Func
+	args   []byte
+	result any
+}
+
+func (c *funcCall) Read(r *wire.Reader) { wire.ReadRaw(r, &c.args) }
+
+func (c *funcCall) Run(ctx context.Context) (err error) {
+	c.result, err = c.fn(ctx, c.args)
+	return err
+}
+
+func (c *funcCall) Write(w *wire.Writer) {
+	switch result := c.result.(type) {
+	case nil, Media, *Media, []Media:
+	case string:
+		w.Text(result)
+	default:
+		w.Any(result)
+	}
+}
+
+func (c *funcCall) Media() []Media {
+	switch result := c.result.(type) {
+	case Media:
+		return []Media{result}
+	case *Media:
+		if result != nil {
+			return []Media{*result}
+		}
+	case []Media:
+		return result
+	}
+	return nil
+}
