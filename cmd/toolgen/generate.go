@@ -1,0 +1,79 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/toolgen/toolgen/gen"
+)
+
+func (s *session) generate() error {
+	return s.eachOutput(func(gen.Diagnostic) bool { return true }, func(files []gen.File) {
+		if err := gen.Write(files); err != nil {
+			s.fail(err)
+		}
+	})
+}
+
+func (s *session) check() error {
+	return s.eachOutput(errorsOnly, func(files []gen.File) {
+		if !slices.ContainsFunc(files, gen.File.Stale) {
+			return
+		}
+		s.failed = true
+		for _, f := range files {
+			if f.Stale() {
+				fmt.Fprintf(s.stderr, "%s:1:1: %s; run go generate\n", s.relative(f.Path), staleness(f))
+			}
+		}
+		s.explain(files[0])
+	})
+}
+
+// eachOutput calls do with the files of each package that has no errors.
+func (s *session) eachOutput(show func(gen.Diagnostic) bool, do func([]gen.File)) error {
+	if err := s.parse(); err != nil {
+		return err
+	}
+	packages, err := s.load(show)
+	for _, pkg := range packages {
+		if pkg.HasErrors() {
+			continue
+		}
+		if files, err := pkg.Files(); err != nil {
+			s.fail(err)
+		} else {
+			do(files)
+		}
+	}
+	return err
+}
+
+func staleness(f gen.File) string {
+	switch {
+	case f.Old == nil:
+		return "is missing"
+	case f.New == nil:
+		return "is left over, as the package has no tools"
+	}
+	return "is out of date"
+}
+
+// explain says what generating would change, and what that would cost.
+func (s *session) explain(definitions gen.File) {
+	changes, err := definitions.Changes()
+	if err != nil {
+		fmt.Fprintf(s.stderr, "\tthe old definitions cannot be read, so the cached prefix may change: %v\n", err)
+		return
+	}
+	for _, change := range changes {
+		for _, detail := range change.Details {
+			fmt.Fprintf(s.stderr, "\t%s: %s\n", change.Tool, detail)
+		}
+	}
+	if slices.ContainsFunc(changes, func(c gen.Change) bool { return c.Prefix }) {
+		fmt.Fprintln(s.stderr, "\tthe cached prefix changes: prompts cached with the old tools will miss once")
+	} else {
+		fmt.Fprintln(s.stderr, "\tthe cached prefix stays the same")
+	}
+}

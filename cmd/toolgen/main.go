@@ -1,0 +1,157 @@
+// Toolgen gives a language model tools from ordinary Go functions.
+//
+// It reads //tool: directives and writes, beside the source, tools.gen.json
+// with each tool's schemas and tools.gen.go with a dispatcher that checks every
+// argument:
+//
+//	//go:generate go tool toolgen
+//
+//	// OrderStatus looks up where one of the user's orders is.
+//	//
+//	//tool:read
+//	//tool:param orderID The ID printed on the receipt.
+//	func OrderStatus(ctx context.Context, orderID string) (Status, error)
+//
+// Run "toolgen help" for the commands, and "toolgen help directives" for what
+// can be said in the source.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"strings"
+
+	"github.com/toolgen/toolgen/gen"
+
+	// Generated code imports the runtime, and "go get -tool" records only what
+	// the command itself depends on.
+	_ "github.com/toolgen/toolgen/runtime"
+)
+
+// The exit codes.
+const (
+	exitOK       = 0
+	exitFindings = 1 // or errors in the source, or stale output
+	exitMisuse   = 2
+)
+
+func main() {
+	dir, err := os.Getwd()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "toolgen:", err)
+		os.Exit(exitMisuse)
+	}
+	os.Exit(run(dir, os.Args[1:], os.Stdout, os.Stderr))
+}
+
+// A session is one run of the command.
+type session struct {
+	config         gen.Config
+	flags          *flag.FlagSet
+	args           []string
+	stdout, stderr io.Writer
+	failed         bool // there are findings or errors
+}
+
+// commands are what the first argument can name. Each returns an error only for misuse.
+var commands = map[string]func(*session) error{
+	"check":   (*session).check,
+	"lint":    (*session).lint,
+	"schema":  (*session).schema,
+	"list":    (*session).list,
+	"help":    (*session).help,
+	"version": (*session).version,
+}
+
+func run(dir string, args []string, stdout, stderr io.Writer) int {
+	s := &session{config: gen.Config{Dir: dir}, flags: flag.NewFlagSet("toolgen", flag.ContinueOnError), args: args, stdout: stdout, stderr: stderr}
+	s.flags.SetOutput(io.Discard)
+	command := (*session).generate
+	if len(args) > 0 && commands[args[0]] != nil {
+		command, s.args = commands[args[0]], args[1:]
+	}
+	switch err := command(s); {
+	case errors.Is(err, flag.ErrHelp):
+		fmt.Fprint(stdout, usage)
+	case err != nil:
+		fmt.Fprintf(stderr, "toolgen: %s\nRun \"toolgen help\" for usage.\n", strings.TrimSpace(err.Error()))
+		return exitMisuse
+	case s.failed:
+		return exitFindings
+	}
+	return exitOK
+}
+
+// parse reads the flags, before or after the other arguments, and leaves those in s.args.
+func (s *session) parse() error {
+	var rest []string
+	for args := s.args; len(args) > 0; {
+		if err := s.flags.Parse(args); err != nil {
+			return err
+		}
+		if args = s.flags.Args(); len(args) > 0 {
+			rest, args = append(rest, args[0]), args[1:]
+		}
+	}
+	if s.args = rest; rest == nil {
+		s.args = []string{"."}
+	}
+	return nil
+}
+
+// load reads the packages in s.args, and reports the diagnostics that show selects.
+func (s *session) load(show func(gen.Diagnostic) bool) ([]*gen.Package, error) {
+	packages, err := gen.Load(s.config, s.args...)
+	// A mistake in a shared type is met from each package that uses it.
+	shown := map[gen.Diagnostic]bool{}
+	for _, pkg := range packages {
+		s.failed = s.failed || pkg.HasErrors()
+		for _, d := range pkg.Diagnostics {
+			if !shown[d] && show(d) {
+				shown[d] = true
+				fmt.Fprintln(s.stderr, s.relocate(d))
+			}
+		}
+	}
+	return packages, err
+}
+
+func errorsOnly(d gen.Diagnostic) bool { return !d.Warning }
+
+// fail reports what kept one package from being done.
+func (s *session) fail(err error) {
+	s.failed = true
+	if file, ok := errors.AsType[*fs.PathError](err); ok {
+		fmt.Fprintf(s.stderr, "%s:1:1: cannot %s: %v\n", s.relative(file.Path), file.Op, file.Err)
+	} else {
+		fmt.Fprintln(s.stderr, "toolgen:", err)
+	}
+}
+
+func (s *session) relocate(d gen.Diagnostic) gen.Diagnostic {
+	d.Pos.Filename, d.Related.Filename = s.relative(d.Pos.Filename), s.relative(d.Related.Filename)
+	return d
+}
+
+// relative returns the shorter of a path and its form from the working directory.
+func (s *session) relative(path string) string {
+	if short, err := filepath.Rel(s.config.Dir, path); err == nil && len(short) < len(path) {
+		return short
+	}
+	return path
+}
+
+func (s *session) version() error {
+	version := "(unknown)"
+	if info, ok := debug.ReadBuildInfo(); ok {
+		version = info.Main.Version + " " + info.GoVersion
+	}
+	fmt.Fprintln(s.stdout, "toolgen", version)
+	return nil
+}

@@ -1,0 +1,96 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/toolgen/toolgen/runtime/schema"
+)
+
+func (s *session) schema() error {
+	var format schema.Format
+	s.flags.StringVar((*string)(&format.Provider), "for", "", "")
+	s.flags.BoolVar(&format.Strict, "strict", false, "")
+	s.flags.BoolVar(&format.Local, "local", false, "")
+	if err := s.parse(); err != nil {
+		return err
+	}
+	if format.Provider == "" {
+		return errors.New("schema needs -for anthropic, openai, openai-chat, gemini or mcp")
+	}
+	if _, err := schema.Render(nil, format); err != nil { // before the slow part
+		return err
+	}
+	packages, err := s.load(errorsOnly)
+	if err != nil {
+		return err
+	}
+
+	// As runtime.Merge would join them.
+	var tools []schema.Tool
+	owner := map[string]string{}
+	for _, pkg := range packages {
+		for _, tool := range pkg.Tools() {
+			if other, taken := owner[tool.Name]; taken {
+				s.fail(fmt.Errorf("%s and %s both have a tool named %s; give one a //tool:name", other, pkg.Path, tool.Name))
+			}
+			tools, owner[tool.Name] = append(tools, tool), pkg.Path
+		}
+	}
+	if s.failed {
+		return nil
+	}
+	slices.SortFunc(tools, func(a, b schema.Tool) int { return cmp.Compare(a.Name, b.Name) })
+	definitions, err := schema.Render(tools, format)
+	if err != nil {
+		s.fail(err)
+		return nil
+	}
+	for _, fallback := range definitions.NotStrict {
+		fmt.Fprintf(s.stderr, "toolgen: %s stays non-strict: %s\n", fallback.Tool, fallback.Reason)
+	}
+	fmt.Fprintf(s.stdout, "%s\n", definitions.JSON)
+	return nil
+}
+
+func (s *session) list() error {
+	if err := s.parse(); err != nil {
+		return err
+	}
+	packages, err := s.load(errorsOnly)
+	gap := ""
+	for _, pkg := range packages {
+		tools := pkg.Tools()
+		if len(tools) == 0 {
+			continue
+		}
+		fmt.Fprintf(s.stdout, "%s%s\n", gap, pkg.Path)
+		table, total := tabwriter.NewWriter(s.stdout, 0, 0, 2, ' ', 0), 0
+		fmt.Fprintln(table, "NAME\tEFFECT\tBYTES\tARGUMENTS")
+		for _, tool := range tools {
+			fmt.Fprintf(table, "%s\t%s\t%d\t%s\n", tool.Name, tool.Effect, tool.Size(), arguments(tool.Input))
+			total += tool.Size()
+		}
+		table.Flush()
+		fmt.Fprintf(s.stdout, "tools: %d, bytes: %d, fingerprint: %s\n", len(tools), total, schema.Fingerprint(tools))
+		gap = "\n"
+	}
+	return err
+}
+
+// arguments lists the keys of input, with a "?" after each optional one.
+func arguments(input *schema.Schema) string {
+	var keys []string
+	for _, p := range input.Properties {
+		if p.Required {
+			keys = append(keys, p.Name)
+		} else {
+			keys = append(keys, p.Name+"?")
+		}
+	}
+	return cmp.Or(strings.Join(keys, ", "), "-")
+}
