@@ -1,0 +1,108 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/toolgen/toolgen/examples/bench/internal/measure"
+)
+
+const commandMethod = "The build cache is warm. CPU time includes the go commands that are started, and peak memory is that of the largest process."
+
+func generateSection(m module, rounds int) error {
+	heading("Generating after an edit", "Before each run a constant is renamed, which changes the output of both generators. "+
+		"stringer has the go command compile the package, so it is also timed on a copy without toolgen's output. "+commandMethod)
+	hundred, thousand, alone := synthesize("hundred", 0, 100), synthesize("thousand", 0, 1000), synthesize("alone", 0, 100)
+	// stringer's output is set aside and toolgen's is kept fresh, so that the package always compiles.
+	stringer := func(pkg string) measure.Job {
+		return m.job("bin/stringer", "-type", "Stage", "-output", "stringer.out", pkg)
+	}
+	samples, err := measure.Interleave(rounds,
+		timeLast(m.edit(hundred), m.toolgen("./hundred")),
+		timeLast(m.edit(hundred), m.toolgen("./hundred"), stringer("./hundred")),
+		timeLast(m.edit(alone), stringer("./alone")),
+		timeLast(m.edit(thousand), m.toolgen("./thousand")),
+	)
+	if err != nil {
+		return err
+	}
+	costTable(samples, "toolgen, 100 tools", "stringer, the same package", "stringer, without toolgen's output", "toolgen, 1,000 tools")
+
+	table("Times as long", "CPU", "Elapsed", "Must reach, both", "Aim, both")
+	compare := func(label string, a, b measure.Sample, targets ...float64) {
+		cpu, elapsed := ratio(a.CPU, b.CPU), ratio(a.Elapsed, b.Elapsed)
+		cells := []string{label, times(cpu), times(elapsed), "", ""}
+		for i, target := range targets {
+			cells[3+i] = atMost(target, max(cpu, elapsed))
+		}
+		row(cells...)
+	}
+	compare("toolgen against stringer", samples[0], samples[1], 3, 1.5)
+	compare("toolgen against stringer without toolgen's output", samples[0], samples[2])
+	compare("1,000 tools against 100", samples[3], samples[0], 12)
+	return nil
+}
+
+func packagesSection(m module, rounds int) error {
+	heading("Many packages", "Each package has 20 tools. "+commandMethod)
+	for i := range 50 {
+		// The first five are in few/, so that one pattern names them.
+		dir := "all"
+		if i < 5 {
+			dir = "all/few"
+		}
+		p := synthesize(fmt.Sprint("p", i), 20*i, 20)
+		if err := m.render(filepath.Join(dir, p.Name, "tools.go"), "tools.go.tmpl", p); err != nil {
+			return err
+		}
+	}
+	if err := sequence(m.toolgen("./...")); err != nil {
+		return err
+	}
+	var jobs []measure.Job
+	var labels []string
+	for _, args := range [][]string{{"check"}, {"lint"}, {"schema", "-for", "anthropic"}} {
+		jobs = append(jobs, m.toolgen(append(args, "./all/few/...")...), m.toolgen(append(args, "./...")...))
+		labels = append(labels, "`"+args[0]+"`, 5 packages", "`"+args[0]+"`, 50 packages")
+	}
+	samples, err := measure.Interleave(rounds, jobs...)
+	if err != nil {
+		return err
+	}
+	costTable(samples, labels...)
+	return nil
+}
+
+func compileSection(m module, rounds int) error {
+	heading("Compiling", "`go build` of one package after an edit, with toolgen's output and without it. "+commandMethod)
+	table("Tools", "With, CPU ms", "Without, CPU ms", "Added per tool, CPU ms", "With, elapsed ms", "With, peak MB", "Generated lines", "Lines per tool")
+	for _, n := range []int{100, 1000} {
+		with, without := synthesize(fmt.Sprint("with", n), 0, n), synthesize(fmt.Sprint("without", n), 0, n)
+		samples, err := measure.Interleave(rounds,
+			timeLast(m.edit(with), m.toolgen("./"+with.Name), m.job("go", "build", "./"+with.Name)),
+			timeLast(m.edit(without), m.job("go", "build", "./"+without.Name)),
+		)
+		if err != nil {
+			return err
+		}
+		code, err := os.ReadFile(filepath.Join(m.dir, with.Name, "tools.gen.go"))
+		if err != nil {
+			return err
+		}
+		lines := bytes.Count(code, []byte("\n"))
+		a, b := samples[0], samples[1]
+		row(fmt.Sprint(n), millis(a.CPU), millis(b.CPU), millis((a.CPU-b.CPU)/time.Duration(n)),
+			millis(a.Elapsed), megabytes(a.Peak), fmt.Sprint(lines), number(float64(lines)/float64(n)))
+	}
+	return nil
+}
+
+func costTable(samples []measure.Sample, labels ...string) {
+	table("Command", "CPU ms", "Elapsed ms", "Peak MB")
+	for i, s := range samples {
+		row(labels[i], millis(s.CPU), millis(s.Elapsed), megabytes(s.Peak))
+	}
+}
