@@ -81,10 +81,12 @@ func compile(text []byte) (*jsonschema.Schema, error) {
 }
 
 // beyondSchema matches the problems that the promise leaves out: what the Go
-// type cannot hold, custom unmarshalers, duplicate keys and the stated limits.
-var beyondSchema = regexp.MustCompile(`too large to hold|too near the limit|leap second|290 years|` +
-	`integer from (-9223372036854775808|0 to 18446744073709551615)|holds JSON|` +
-	`a valid value|duplicate key|levels of nesting|length and exponent`)
+// type cannot hold, custom unmarshalers and the stated limits.
+var beyondSchema = regexp.MustCompile(`cannot hold|too near the limit|holds JSON|a valid value|length and exponent`)
+
+// unreadable matches the problems after which the oracle has not read the same
+// value: it keeps the last of duplicate keys, and mends invalid UTF-8.
+var unreadable = regexp.MustCompile(`duplicate key|levels of nesting|invalid UTF-8|surrogate`)
 
 // costly matches the numbers on which jsonschema/v5 would stall or panic.
 var costly = regexp.MustCompile(`[eE][-+]?\d{4}`)
@@ -113,7 +115,7 @@ func (t *Tool) Check(args string) (Outcome, error) {
 	case result.Err != nil && (result.Err.Code != "invalid_arguments" || received != nil):
 		return Refused, fmt.Errorf("the tool ran, or failed: %s (%v)", result.Content, result.Err.Cause)
 	case result.Err != nil:
-		if verdict == nil && slices.ContainsFunc(result.Err.Problems, func(p runtime.Problem) bool { return !excused(p) }) {
+		if verdict == nil && !unreadable.MatchString(result.Content) && slices.ContainsFunc(result.Err.Problems, func(p runtime.Problem) bool { return !excused(p) }) {
 			return Refused, fmt.Errorf("the schema accepts what was refused: %s", result.Content)
 		}
 		return Refused, nil
@@ -138,12 +140,10 @@ func (t *Tool) Check(args string) (Outcome, error) {
 
 // excused reports whether p may be a problem with arguments that the oracle accepts.
 func excused(p runtime.Problem) bool {
-	// The oracle takes more than the RFCs do for some formats, and encoding/json
-	// lets invalid UTF-8 through.
-	return beyondSchema.MatchString(p.Message) || laxFormat.MatchString(p.Message) ||
-		strings.Contains(p.Message, "invalid UTF-8") || strings.Contains(p.Message, "surrogate")
+	return beyondSchema.MatchString(p.Message) || laxFormat.MatchString(p.Message)
 }
 
+// laxFormat matches the formats of which the oracle takes more than the RFCs do.
 var laxFormat = regexp.MustCompile(`in (email|hostname|uri|time|date-time) format`)
 
 // strictFormat reports whether the oracle refuses an address only because

@@ -39,10 +39,15 @@ func expectedValue(s *schema.Schema) string {
 	if size := sizeTerm(s.MinItems, s.MaxItems, "item"); size != "" {
 		terms = append(terms, size)
 	}
-	if terms == nil {
-		return noun
+	for i, term := range terms {
+		// As in "of 2 characters that matches ^a and matches b$".
+		clause, isClause := strings.CutPrefix(term, "that ")
+		if i > 0 && (!isClause || strings.HasPrefix(terms[i-1], "that ")) {
+			term = "and " + clause
+		}
+		noun += " " + term
 	}
-	return noun + " " + strings.Join(terms, " and ")
+	return noun
 }
 
 var nouns = map[schema.Type]string{

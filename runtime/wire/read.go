@@ -27,6 +27,8 @@ type (
 	}
 )
 
+const cannotHold = ", which the tool cannot hold"
+
 // New returns *p, after pointing it at a zero value if it is nil.
 func New[P ~*T, T any](p *P) *T {
 	if *p == nil {
@@ -53,7 +55,7 @@ func ReadInt[T signed](r *Reader, v *T) {
 	}
 	if *v = T(value); (err != nil || int64(*v) != value) && r.valid() {
 		least := int64(-1) << (reflect.TypeFor[T]().Bits() - 1)
-		r.refuseFor(fmt.Sprintf("an integer from %d to %d", least, ^least), "")
+		r.refuseFor(fmt.Sprintf("an integer from %d to %d", least, ^least), cannotHold)
 	}
 }
 
@@ -61,7 +63,7 @@ func ReadInt[T signed](r *Reader, v *T) {
 func ReadUint[T unsigned](r *Reader, v *T) {
 	value, err := strconv.ParseUint(string(r.number().text), 10, 64)
 	if *v = T(value); (err != nil || uint64(*v) != value) && r.valid() {
-		r.refuseFor(fmt.Sprintf("an integer from 0 to %d", uint64(^T(0))), "")
+		r.refuseFor(fmt.Sprintf("an integer from 0 to %d", uint64(^T(0))), cannotHold)
 	}
 }
 
@@ -86,7 +88,7 @@ func (r *Reader) checkFloat(value float64, round func(float64) float64) {
 	switch {
 	case !r.valid():
 	case math.IsInf(value, 0):
-		r.refuse(", which is too large to hold")
+		r.refuse(cannotHold)
 	case on(r.node.ExclusiveMinimum) || on(r.node.ExclusiveMaximum):
 		r.refuse(", which is too near the limit to tell from it")
 	}
@@ -119,7 +121,7 @@ func ReadTime(r *Reader, v *time.Time) {
 	text := r.string()
 	var err error
 	if *v, err = time.Parse(time.RFC3339, strings.ToUpper(text)); err != nil && r.valid() {
-		r.refuseFor("a date-time that is not a leap second", "")
+		r.refuseFor("a date-time that is not a leap second", cannotHold)
 	}
 }
 
@@ -127,7 +129,7 @@ func ReadTime(r *Reader, v *time.Time) {
 func ReadDuration(r *Reader, v *time.Duration) {
 	var err error
 	if *v, err = time.ParseDuration(r.string()); err != nil && r.valid() {
-		r.refuseFor("a duration of under 290 years", "")
+		r.refuseFor("a duration of under 290 years", cannotHold)
 	}
 }
 

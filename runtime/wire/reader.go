@@ -56,7 +56,7 @@ const (
 )
 
 // anything stands for a schema that is left out, as "items" may be.
-var anything = new(schema.Schema)
+var anything, _ = schema.Parse([]byte("{}"))
 
 // advance reads the next token, and reports whether there was one.
 func (r *Reader) advance() bool {
@@ -178,12 +178,19 @@ func holdsJSON(text []byte, want kind) bool {
 		jsontext.Value(text).IsValid(allowDuplicates)
 }
 
+// Null takes the current value if it is a null that the schema allows, and
+// reports whether it did. As in encoding/json, that leaves a pointer nil.
+func (r *Reader) Null() bool {
+	null := r.kind == 'n' && r.nullable
+	r.unread = !null
+	return null
+}
+
 // Nullable starts on a runtime.Nullable, given its Set and Null fields. It
 // reports whether there is a value to read.
 func (r *Reader) Nullable(set, null *bool) bool {
-	*set, *null = true, r.kind == 'n'
-	r.unread = !*null
-	return r.unread
+	*set, *null = true, r.Null()
+	return !*null
 }
 
 // Validate runs v's own check on the value just read, unless that was refused.

@@ -9,8 +9,7 @@ import (
 // shape says how to take the current value where no Go type does: as its schema
 // asks, or as it comes. It returns zero for a value that is refused already.
 func (r *Reader) shape() kind {
-	if r.kind == 'n' && (r.nullable || r.node == anything) {
-		r.unread = false
+	if r.Null() {
 		return 'n'
 	}
 	if r.node.Members() != nil {
@@ -21,7 +20,7 @@ func (r *Reader) shape() kind {
 	switch r.node.Type {
 	case schema.Any:
 		if r.node.AnyOf == nil {
-			r.unread = r.kind != 0
+			r.unread = !r.stopped
 			return r.kind
 		}
 		fallthrough // its one alternative is null

@@ -32,7 +32,9 @@ func (f *file) readBody(t *model.Type, p place) []jen.Code {
 			}
 		})
 	case model.Pointer:
-		statement = f.read(t.Elem, f.allocate(p))
+		if statement = f.read(t.Elem, f.allocate(p)); mayBeNull(t.Elem) {
+			statement = jen.If(jen.Op("!").Add(r).Dot("Null").Call()).Block(statement)
+		}
 	case model.Nullable:
 		statement = jen.If(r.Dot("Nullable").Call(p.field("Set").address(), p.field("Null").address())).
 			Block(f.read(t.Elem, p.field("Value")))
@@ -48,6 +50,12 @@ func (f *file) readBody(t *model.Type, p place) []jen.Code {
 		statement = f.wire("Read"+leaves[t.Kind]).Call(r, p.address())
 	}
 	return []jen.Code{statement}
+}
+
+// mayBeNull reports whether the schema of t can allow null.
+func mayBeNull(t *model.Type) bool {
+	kind := t.Bare().Kind
+	return kind == model.Any || kind == model.Raw || kind == model.JSON || kind == model.Pointer && mayBeNull(t.Bare().Elem)
 }
 
 func (f *file) readStruct(t *model.Type, p place) []jen.Code {
