@@ -1,12 +1,15 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/toolgen/toolgen/examples/bench/tools"
 )
 
 func prepare(t testing.TB, p *path, c testCase) call {
@@ -89,6 +92,16 @@ func TestGrowthCasesSucceed(t *testing.T) {
 	}
 }
 
+// The templates are compiled only when a section runs.
+func TestSyntheticToolsBuildAndAnswer(t *testing.T) {
+	if testing.Short() {
+		t.Skip("builds a module")
+	}
+	if err := inModule(startupSection)(1); err != nil {
+		t.Error(err)
+	}
+}
+
 func BenchmarkCall(b *testing.B) {
 	for _, c := range slices.Concat(sizes, shapes) {
 		b.Run(c.name, func(b *testing.B) {
@@ -106,6 +119,14 @@ func BenchmarkGrowth(b *testing.B) {
 			}
 		})
 	}
+}
+
+// BenchmarkFirstCall is for profiles. The startup section has more tools, and a cold process.
+func BenchmarkFirstCall(b *testing.B) {
+	small := sizes[0]
+	repeat(b, func(ctx context.Context) (string, error) {
+		return registryCall(tools.Tools(nil).With(guardedOptions), small.tool, small.args)(ctx)
+	})
 }
 
 func repeat(b *testing.B, call call) {

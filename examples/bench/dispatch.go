@@ -24,7 +24,8 @@ var comparisons = []comparison{
 }
 
 func dispatchSection(rounds int) error {
-	heading("One call", "Argument bytes in, result text out, in µs (allocations). Medium and large are echoed.")
+	heading("One call", "Argument bytes in, result text out, in µs (allocations). Medium and large are echoed. "+
+		"The validating peers get toolgen's schemas; the two MCP servers do not check formats.")
 	results, err := timeCases(rounds, sizes)
 	if err != nil {
 		return err
@@ -39,7 +40,8 @@ func dispatchSection(rounds int) error {
 
 func shapesSection(rounds int) error {
 	heading("Other shapes", "In µs (allocations): 30 unions with the tag first and last, 100 structs in maps of maps, 60 levels of nesting, "+
-		"and the medium call with four near misses and with four mistakes. A dash marks a path that cannot repair, or cannot refuse.")
+		"and the medium call with four near misses and with four mistakes. A dash marks a path that cannot repair, or cannot refuse. "+
+		"The go-sdk stops at the first mistake, and jsonschema/v5 finds all but words one.")
 	results, err := timeCases(rounds, shapes)
 	if err != nil {
 		return err

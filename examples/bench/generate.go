@@ -20,16 +20,16 @@ func generateSection(m module, rounds int) error {
 	stringer := func(pkg string) measure.Job {
 		return m.job("bin/stringer", "-type", "Stage", "-output", "stringer.out", pkg)
 	}
-	samples, err := measure.Interleave(rounds,
-		timeLast(m.edit(hundred), m.toolgen("./hundred")),
-		timeLast(m.edit(hundred), m.toolgen("./hundred"), stringer("./hundred")),
-		timeLast(m.edit(alone), stringer("./alone")),
-		timeLast(m.edit(thousand), m.toolgen("./thousand")),
-	)
+	samples, err := timeCommands(m, rounds, []labelledJob{
+		{"toolgen, 100 tools", timeLast(m.edit(hundred), m.toolgen("./hundred"))},
+		{"stringer, the same package", timeLast(m.edit(hundred), m.toolgen("./hundred"), stringer("./hundred"))},
+		{"stringer, without toolgen's output", timeLast(m.edit(alone), stringer("./alone"))},
+		{"toolgen, 1,000 tools", timeLast(m.edit(thousand), m.toolgen("./thousand"))},
+	})
 	if err != nil {
 		return err
 	}
-	costTable(samples, "toolgen, 100 tools", "stringer, the same package", "stringer, without toolgen's output", "toolgen, 1,000 tools")
+	ours, peer, peerAlone, oursLarge := samples[0], samples[1], samples[2], samples[3]
 
 	table("Times as long", "CPU", "Elapsed", "Must reach, both", "Aim, both")
 	compare := func(label string, a, b measure.Sample, targets ...float64) {
@@ -40,9 +40,9 @@ func generateSection(m module, rounds int) error {
 		}
 		row(cells...)
 	}
-	compare("toolgen against stringer", samples[0], samples[1], 3, 1.5)
-	compare("toolgen against stringer without toolgen's output", samples[0], samples[2])
-	compare("1,000 tools against 100", samples[3], samples[0], 12)
+	compare("toolgen against stringer", ours, peer, 3, 1.5)
+	compare("toolgen against stringer without toolgen's output", ours, peerAlone)
+	compare("1,000 tools against 100", oursLarge, ours, 12)
 	return nil
 }
 
@@ -62,18 +62,15 @@ func packagesSection(m module, rounds int) error {
 	if err := sequence(m.toolgen("./...")); err != nil {
 		return err
 	}
-	var jobs []measure.Job
-	var labels []string
+	var jobs []labelledJob
 	for _, args := range [][]string{{"check"}, {"lint"}, {"schema", "-for", "anthropic"}} {
-		jobs = append(jobs, m.toolgen(append(args, "./all/few/...")...), m.toolgen(append(args, "./...")...))
-		labels = append(labels, "`"+args[0]+"`, 5 packages", "`"+args[0]+"`, 50 packages")
+		jobs = append(jobs,
+			labelledJob{"`" + args[0] + "`, 5 packages", m.toolgen(append(args, "./all/few/...")...)},
+			labelledJob{"`" + args[0] + "`, 50 packages", m.toolgen(append(args, "./...")...)},
+		)
 	}
-	samples, err := measure.Interleave(rounds, jobs...)
-	if err != nil {
-		return err
-	}
-	costTable(samples, labels...)
-	return nil
+	_, err := timeCommands(m, rounds, jobs)
+	return err
 }
 
 func compileSection(m module, rounds int) error {
@@ -100,9 +97,26 @@ func compileSection(m module, rounds int) error {
 	return nil
 }
 
-func costTable(samples []measure.Sample, labels ...string) {
+type labelledJob struct {
+	label string
+	job   measure.Job
+}
+
+// timeCommands times the commands, and prints the table.
+func timeCommands(m module, rounds int, commands []labelledJob) ([]measure.Sample, error) {
+	// On Linux a child's peak starts at its parent's, so show where that floor is.
+	commands = append(commands, labelledJob{"`go version`, the least that can be measured", m.job("go", "version")})
+	var jobs []measure.Job
+	for _, c := range commands {
+		jobs = append(jobs, c.job)
+	}
+	samples, err := measure.Interleave(rounds, jobs...)
+	if err != nil {
+		return nil, err
+	}
 	table("Command", "CPU ms", "Elapsed ms", "Peak MB")
 	for i, s := range samples {
-		row(labels[i], millis(s.CPU), millis(s.Elapsed), megabytes(s.Peak))
+		row(commands[i].label, millis(s.CPU), millis(s.Elapsed), megabytes(s.Peak))
 	}
+	return samples, nil
 }

@@ -1,6 +1,6 @@
 // Bench measures toolgen beside its peers, and prints the tables as Markdown.
 //
-//	go run ./examples/bench [-rounds N] [-procs N] [section ...]
+//	go run ./examples/bench [-rounds N] [-procs N] [-keep] [section ...]
 //
 // The sections are dispatch, shapes, startup, generate, packages, compile and
 // scale; the default is all of them.
@@ -35,13 +35,14 @@ var sections = []struct {
 	{"generate", inModule(generateSection)},
 	{"packages", inModule(packagesSection)},
 	{"compile", inModule(compileSection)},
-	{"scale", growthSection},
+	{"scale", growthSection}, // last, or its memory would count in the commands' peaks
 }
 
 var (
 	rounds = flag.Int("rounds", 7, "how many samples each median is taken from")
 	// With more, idle threads spin and collect garbage, and that counts as CPU time.
 	procs = flag.Int("procs", 1, "GOMAXPROCS for calls and startup; commands use every core")
+	keep  = flag.Bool("keep", false, "keep each temporary module, to profile the generator on it")
 )
 
 func main() {

@@ -4,6 +4,7 @@ import (
 	"embed"
 	"errors"
 	"fmt"
+	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -31,7 +32,11 @@ func inModule(section func(m module, rounds int) error) func(rounds int) error {
 		if err != nil {
 			return err
 		}
-		defer os.RemoveAll(dir)
+		if *keep {
+			log.Print("keeping ", dir)
+		} else {
+			defer os.RemoveAll(dir)
+		}
 		m := module{dir}
 		if err := m.create(); err != nil {
 			return err
