@@ -1,0 +1,308 @@
+package conformance
+
+import (
+	"bytes"
+	"encoding/base64"
+	"errors"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/schema"
+)
+
+// Run tests an adapter against the scripted server, with and without streaming.
+func Run(t *testing.T, a Adapter) {
+	for _, test := range []struct {
+		name string
+		run  func(*testing.T, subject)
+	}{
+		{"Round", testRound},
+		{"IdenticalRuns", testIdenticalRuns},
+		{"NoToolsOrSystem", testNoToolsOrSystem},
+		{"StopReasons", testStopReasons},
+		{"CutOffTurn", testCutOffTurn},
+		{"ContinuedTurn", testContinuedTurn},
+		{"EmptyTurn", testEmptyTurn},
+		{"BadIDs", testBadIDs},
+		{"BadArguments", testBadArguments},
+		{"FailedTool", testFailedTool},
+		{"Media", testMedia},
+		{"ProviderError", testProviderError},
+		{"ForeignTurn", testForeignTurn},
+		{"ChangedSystemPrompt", testChangedSystemPrompt},
+		{"Strict", testStrict},
+	} {
+		t.Run(test.name, func(t *testing.T) { a.eachMode(t, test.run) })
+	}
+	t.Run("BrokenStream", func(t *testing.T) { testBrokenStream(t, subject{a, true}) })
+}
+
+var (
+	bigCall   = runtime.Call{ID: "call_1", Name: "echo", Args: []byte(`{"zebra":` + bigInteger + `,"apple":"é😀"}`)}
+	smallCall = runtime.Call{ID: "call_2", Name: "echo", Args: []byte(`{"zebra":1}`)}
+	asking    = Turn{Text: "I will look that up.", Calls: []runtime.Call{bigCall, smallCall}}
+	answering = Turn{Text: "All done, <b>é</b> 😀."}
+)
+
+func testRound(t *testing.T, s subject) {
+	f := s.start(t, Options{}, asking, answering, answering)
+	out := f.mustRun("Where is it?")
+	f.reload()
+	f.mustRun("Thanks.")
+
+	want := runtime.Usage{Input: uncachedTokens + readTokens + writtenTokens, Output: answerTokens + thoughtTokens, CacheRead: readTokens}
+	if s.API.cacheWrites {
+		want.CacheWrite = writtenTokens
+	}
+	if out.Text != answering.Text || out.Usage != want.Add(want) {
+		t.Errorf("outcome %+v, want the text %q and twice the usage %+v", out, answering.Text, want)
+	}
+	if want := asking.Text + answering.Text + answering.Text; s.stream && f.model.streamed.String() != want {
+		t.Errorf("streamed %q, want %q", f.model.streamed.String(), want)
+	}
+	f.wantRan(string(bigCall.Args), string(smallCall.Args))
+
+	defs, err := f.loop.Tools.Definitions(schema.Format{Provider: s.API.provider})
+	if err != nil {
+		t.Fatal(err)
+	}
+	seen := f.server.seen()
+	for i, r := range seen {
+		if !bytes.Equal(r.tools, defs.JSON) || !strings.Contains(string(r.tools), echoSchema) || r.system != f.loop.System {
+			t.Errorf("request %d has the system prompt %q and the tools\n%s\nwant\n%s", i, r.system, r.tools, defs.JSON)
+		}
+	}
+	wantExtended(t, seen)
+	calls, results := seen[2].all(call), seen[2].all(result)
+	if len(calls) != 2 || calls[0].id != bigCall.ID || calls[0].text != string(bigCall.Args) || results[0].text != string(bigCall.Args) || results[0].isError {
+		t.Errorf("the calls came back as %+v, with the results %+v", calls, results)
+	}
+	if said := seen[2].all(modelText); len(said) != 2 || said[0].text != asking.Text || said[1].text != answering.Text {
+		t.Errorf("the model's text came back as %+v", said)
+	}
+}
+
+// wantExtended checks that each request's history starts with that of the one before.
+func wantExtended(t *testing.T, seen []request) {
+	t.Helper()
+	for i := 1; i < len(seen); i++ {
+		before, after := seen[i-1].history, seen[i].history
+		if len(after) < len(before) || !slices.Equal(before, after[:len(before)]) {
+			t.Errorf("request %d does not extend the one before:\n%s\n%s", i, before, after)
+		}
+	}
+}
+
+func testIdenticalRuns(t *testing.T, s subject) {
+	distinct := map[string]bool{}
+	for range 100 {
+		f := s.start(t, Options{}, asking, answering)
+		f.mustRun("Where is it?")
+		distinct[strings.Join(f.server.Bodies(), "\n")] = true
+	}
+	if len(distinct) != 1 {
+		t.Errorf("100 runs sent %d different sets of bodies", len(distinct))
+	}
+}
+
+func testNoToolsOrSystem(t *testing.T, s subject) {
+	f := s.start(t, Options{}, answering)
+	f.loop.System, f.loop.Tools = "", registry(t)
+	f.mustRun("Hello.")
+	if r := f.server.last(); r.tools != nil || r.system != "" {
+		t.Errorf("sent %s", r.body)
+	}
+}
+
+func testStopReasons(t *testing.T, s subject) {
+	for _, reason := range slices.Sorted(maps.Keys(s.API.stops)) {
+		f := s.start(t, Options{}, Turn{Text: "So.", Calls: asking.Calls, Stop: reason})
+		reply, err := f.model.Generate(t.Context(), Request(f.loop.Tools))
+		want := s.API.stops[reason]
+		if reply.Stop != want || (err != nil) != (want == "") {
+			t.Errorf("%s gives %q and the error %v, want %q", reason, reply.Stop, err, want)
+		}
+		if err == nil && (len(reply.Calls) != 2 || reply.Model != "mock" || reply.ResponseID == "") {
+			t.Errorf("%s gives %+v", reason, reply)
+		}
+	}
+}
+
+func testCutOffTurn(t *testing.T, s subject) {
+	cut := runtime.Call{ID: "call_2", Name: "echo", Args: []byte(`{"zebra":12`)}
+	f := s.start(t, Options{}, Turn{Calls: []runtime.Call{bigCall, cut}, Stop: s.API.cutOff}, Turn{Stop: s.API.cutOff}, answering)
+	for range 2 {
+		if _, err := f.loop.Run(t.Context(), f.conversation, "Go on."); !errors.Is(err, runtime.ErrCutOff) {
+			t.Fatalf("error %v, want ErrCutOff", err)
+		}
+	}
+	f.mustRun("Be brief.")
+	f.wantRan()
+	wantExtended(t, f.server.seen())
+}
+
+func testContinuedTurn(t *testing.T, s subject) {
+	for reason, stop := range s.API.stops {
+		if stop != runtime.StopContinue {
+			continue
+		}
+		f := s.start(t, Options{}, Turn{Text: "First,", Stop: reason}, asking, answering)
+		f.mustRun("Where is it?")
+		f.wantRan(string(bigCall.Args), string(smallCall.Args))
+		wantExtended(t, f.server.seen())
+		if said := f.server.last().all(modelText); len(said) != 2 || said[0].text != "First," {
+			t.Errorf("after %s, the model's text came back as %+v", reason, said)
+		}
+	}
+}
+
+func testEmptyTurn(t *testing.T, s subject) {
+	f := s.start(t, Options{}, Turn{Calls: asking.Calls}, Turn{}, answering)
+	if out := f.mustRun("Where is it?"); out.Text != "" {
+		t.Errorf("text %q, want none", out.Text)
+	}
+	f.mustRun("Well?")
+	wantExtended(t, f.server.seen())
+}
+
+func testBadIDs(t *testing.T, s subject) {
+	var calls []runtime.Call
+	for i, id := range []string{"same", "same", "", "functions.echo:0"} {
+		calls = append(calls, runtime.Call{ID: id, Name: "echo", Args: encode(object{"zebra": i})})
+	}
+	f := s.start(t, Options{}, Turn{Calls: calls}, Turn{Calls: calls[:1]}, answering, answering)
+	f.mustRun("Where is it?")
+	f.reload()
+	f.mustRun("Thanks.")
+	f.wantRan(`{"zebra":0}`, `{"zebra":1}`, `{"zebra":2}`, `{"zebra":3}`, `{"zebra":0}`)
+	wantExtended(t, f.server.seen())
+}
+
+func testBadArguments(t *testing.T, s subject) {
+	bad := []string{`{"zebra":1,"zebra":2}`}
+	if s.API.textArgs || s.stream && s.API == Messages {
+		bad = append(bad, `{"zebra":12`, `zebra`, `[1]`)
+	}
+	for _, args := range bad {
+		f := s.start(t, Options{}, Turn{Calls: []runtime.Call{{ID: "a", Name: "echo", Args: []byte(args)}, {ID: "b", Name: "echo"}}}, answering)
+		f.mustRun("Where is it?")
+		f.wantRan(`{}`)
+		if got := f.server.last().all(result)[0].text; !strings.Contains(got, "invalid_arguments") {
+			t.Errorf("the result for %s is %s", args, got)
+		}
+	}
+}
+
+func testFailedTool(t *testing.T, s subject) {
+	f := s.start(t, Options{}, Turn{Calls: []runtime.Call{{ID: "a", Name: "missing", Args: []byte("{}")}}}, answering)
+	f.mustRun("Where is it?")
+	if got := f.server.last().all(result)[0]; got.isError != s.API.flagsErrors || !strings.Contains(got.text, "unknown_tool") {
+		t.Errorf("the result is %+v", got)
+	}
+}
+
+func testMedia(t *testing.T, s subject) {
+	media := []runtime.Media{
+		{MIMEType: "application/zip", Data: []byte("PK")},
+		{MIMEType: "image/png", Data: []byte("\x89PNG")},
+		{MIMEType: "application/pdf", Data: []byte("%PDF")},
+		{MIMEType: "text/csv; charset=utf-8", Name: "a.csv", Data: []byte("a,b")},
+	}
+	f := s.start(t, Options{}, answering)
+	req := Request(f.loop.Tools)
+	req.Messages = append(req.Messages,
+		runtime.Message{Role: runtime.RoleModel, Calls: []runtime.Call{smallCall}},
+		runtime.Message{Role: runtime.RoleTool, Answers: []runtime.Answer{{ID: smallCall.ID, Name: smallCall.Name, Content: "Files.", Media: media}}})
+	if _, err := f.model.Generate(t.Context(), req); err != nil {
+		t.Fatal(err)
+	}
+	got := f.server.last().all(result)[0]
+	for i, m := range media {
+		carried := s.API.takesMedia && i > 0
+		kind, _, _ := strings.Cut(m.MIMEType, ";")
+		if slices.Contains(got.media, base64.StdEncoding.EncodeToString(m.Data)) != carried || strings.Contains(got.text, kind) == carried {
+			t.Errorf("%s must be carried (%t) or else named, in %+v", m.MIMEType, carried, got)
+		}
+	}
+}
+
+func testProviderError(t *testing.T, s subject) {
+	f := s.start(t, Options{}, Turn{Status: http.StatusServiceUnavailable}, asking, Turn{Status: http.StatusBadRequest}, answering)
+	if _, err := f.loop.Run(t.Context(), f.conversation, "Where is it?"); s.Status(err) != http.StatusBadRequest {
+		t.Fatalf("error %v, want the SDK's own for a 400, after it has retried the 503", err)
+	}
+	f.reload()
+	f.mustResume()
+	f.wantRan(string(bigCall.Args), string(smallCall.Args))
+	if bodies := f.server.Bodies(); bodies[2] != bodies[3] {
+		t.Errorf("the request changed on Resume:\n%s\n%s", bodies[2], bodies[3])
+	}
+}
+
+// testBrokenStream ends a stream after each of its events but the last.
+func testBrokenStream(t *testing.T, s subject) {
+	_, events := s.API.write(asking)
+	for n := 1; n < len(events); n++ {
+		ends, fails := asking, asking
+		ends.events, fails.events, fails.fails = n, n, true
+		f := s.start(t, Options{}, ends, fails, answering)
+		if _, err := f.loop.Run(t.Context(), f.conversation, "Where is it?"); err == nil {
+			t.Fatalf("no error from a stream of %d events out of %d", n, len(events))
+		}
+		if _, err := f.loop.Resume(t.Context(), f.conversation); err == nil || !strings.Contains(err.Error(), "scripted failure") {
+			t.Fatalf("error %v from a stream that fails after %d events", err, n)
+		}
+		f.mustResume()
+		f.wantRan()
+	}
+}
+
+func testForeignTurn(t *testing.T, s subject) {
+	f := s.start(t, Options{}, answering)
+	req := Request(f.loop.Tools)
+	req.Messages = append(req.Messages,
+		runtime.Message{Role: runtime.RoleModel, Text: asking.Text, Calls: []runtime.Call{bigCall}, Provider: "other", Native: []byte(`["private"]`)},
+		runtime.Message{Role: runtime.RoleTool, Answers: []runtime.Answer{{ID: bigCall.ID, Name: bigCall.Name, Content: "Here."}}})
+	if _, err := f.model.Generate(t.Context(), req); err != nil {
+		t.Fatal(err)
+	}
+	r := f.server.last()
+	if bytes.Contains(r.body, []byte("private")) || r.all(call)[0].text != string(bigCall.Args) || r.all(modelText)[0].text != asking.Text {
+		t.Errorf("sent %s", r.body)
+	}
+}
+
+// The server knows which reasoning must survive a change, and which must not.
+func testChangedSystemPrompt(t *testing.T, s subject) {
+	f := s.start(t, Options{}, asking, answering, answering, answering)
+	f.mustRun("Where is it?")
+	f.loop.System = "Be formal."
+	f.mustRun("Again.")
+	f.mustRun("Thanks.")
+	wantExtended(t, f.server.seen()[2:])
+}
+
+func testStrict(t *testing.T, s subject) {
+	if s.API == Gemini {
+		t.Skip("Gemini has no strict mode")
+	}
+	nulls := runtime.Call{ID: "a", Name: "echo", Args: []byte(`{"zebra":1,"apple":null}`)}
+	f := s.start(t, Options{Strict: true}, Turn{Calls: []runtime.Call{nulls}}, answering)
+	tools := []runtime.Tool{f.tool("echo", echoSchema)}
+	for _, name := range slices.Sorted(maps.Keys(hardSchemas)) {
+		tools = append(tools, f.tool(name, hardSchemas[name]))
+	}
+	f.loop.Tools = registry(t, tools...)
+	f.mustRun("Where is it?")
+	f.wantRan(`{"zebra":1}`)
+
+	defs, err := f.loop.Tools.Definitions(schema.Format{Provider: s.API.provider, Strict: true})
+	r := f.server.last()
+	if err != nil || !bytes.Equal(r.tools, defs.JSON) || len(r.strict) < len(tools)/2 || len(r.strict)+len(defs.NotStrict) != len(tools) {
+		t.Errorf("%d of %d tools are strict, and %v are not (error %v):\n%s", len(r.strict), len(tools), defs.NotStrict, err, r.tools)
+	}
+}
