@@ -1,0 +1,132 @@
+package toolgemini_test
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"strings"
+	"testing"
+
+	"google.golang.org/genai"
+
+	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/internal/conformance"
+	"github.com/toolgen/toolgen/runtime/toolgemini"
+)
+
+func client(url string, backend genai.Backend, transport http.RoundTripper) *genai.Client {
+	retries := &genai.HTTPRetryOptions{InitialDelay: new(0.001), MaxDelay: new(0.001), Jitter: new(0.0)}
+	c, err := genai.NewClient(context.Background(), &genai.ClientConfig{
+		APIKey: "dummy", Backend: backend, HTTPClient: &http.Client{Transport: transport},
+		HTTPOptions: genai.HTTPOptions{BaseURL: url, RetryOptions: retries},
+	})
+	if err != nil {
+		panic(err)
+	}
+	return c
+}
+
+func adapter(backend genai.Backend) conformance.Adapter {
+	return conformance.Adapter{
+		API: conformance.Gemini,
+		New: func(url string, o conformance.Options) runtime.Model {
+			return toolgemini.New(client(url, backend, nil), o.Model, nil)
+		},
+		Status: func(err error) int {
+			sdk, _ := errors.AsType[genai.APIError](err)
+			return sdk.Code
+		},
+	}
+}
+
+func TestConformance(t *testing.T)         { conformance.Run(t, adapter(genai.BackendGeminiAPI)) }
+func TestConformanceOnVertex(t *testing.T) { conformance.Run(t, adapter(genai.BackendVertexAI)) }
+func BenchmarkGenerate(b *testing.B)       { conformance.Benchmark(b, adapter(genai.BackendGeminiAPI)) }
+
+var hi = conformance.Turn{Text: "Hi."}
+
+func start(t *testing.T, config *genai.GenerateContentConfig, opts []toolgemini.Option, script ...conformance.Turn) (*conformance.Server, runtime.Model, *runtime.Request) {
+	server := conformance.NewServer(t, conformance.Gemini, script...)
+	return server, toolgemini.New(client(server.URL, genai.BackendGeminiAPI, nil), "mock", config, opts...), new(conformance.Request(conformance.Echo(t)))
+}
+
+func TestConfigComesFirstAndStaysPut(t *testing.T) {
+	config := &genai.GenerateContentConfig{
+		SystemInstruction: &genai.Content{Parts: []*genai.Part{{Text: "Own."}}},
+		Tools:             []*genai.Tool{{GoogleSearch: &genai.GoogleSearch{}}},
+		HTTPOptions: &genai.HTTPOptions{ExtrasRequestProvider: func(body map[string]any) map[string]any {
+			body["extra"] = true
+			return body
+		}},
+	}
+	server, model, req := start(t, config, nil, hi)
+	conformance.Exchange(t, model, req)
+	conformance.WantInOrder(t, server.Bodies()[0], `"extra":true`, "Own.", "Be brief.", "googleSearch", "functionDeclarations")
+	if own := config.SystemInstruction; len(own.Parts) != 1 || own.Role != "" || config.AutomaticContinuation != nil || config.HTTPOptions.Headers != nil {
+		t.Errorf("the caller's config was changed: %+v", config)
+	}
+}
+
+type countingTransport struct{ requests int }
+
+func (c *countingTransport) RoundTrip(req *http.Request) (*http.Response, error) {
+	c.requests++
+	return http.DefaultTransport.RoundTrip(req)
+}
+
+func TestTheUsersTransportIsUsedAndKept(t *testing.T) {
+	transport := new(countingTransport)
+	own := client(conformance.NewServer(t, conformance.Gemini, hi).URL, genai.BackendGeminiAPI, transport)
+	conformance.Exchange(t, toolgemini.New(own, "mock", nil), new(conformance.Request(conformance.Echo(t))))
+	if transport.requests != 1 || own.ClientConfig().HTTPClient.Transport != transport {
+		t.Errorf("%d requests went through the transport, which is now %T", transport.requests, own.ClientConfig().HTTPClient.Transport)
+	}
+}
+
+func TestContinuationRepeatsTheRequestWithItsToken(t *testing.T) {
+	paused := conformance.Turn{Body: `{"candidates":[{"content":{"parts":[{"text":"One,"}]},"finishReason":"CONTINUATION","continuationToken":"dG9rZW4="}]}`}
+	server, model, req := start(t, nil, nil, paused, paused, hi, hi)
+	for range 4 {
+		conformance.Exchange(t, model, req)
+	}
+	bodies := server.Bodies()
+	for _, body := range bodies[1:3] {
+		if got := strings.Replace(body, `"continuationToken":"dG9rZW4=",`, "", 1); got == body || got != bodies[0] {
+			t.Errorf("continued with\n%s\nafter\n%s", body, bodies[0])
+		}
+	}
+	conformance.WantInOrder(t, bodies[3], `{"role":"model","parts":[{"text":"One,"},{"text":"One,"},`, "Hi.", "Go on.")
+	if strings.Contains(bodies[3], "continuationToken") {
+		t.Errorf("the token outlived its turn: %s", bodies[3])
+	}
+}
+
+func TestExplicitCache(t *testing.T) {
+	config := &genai.GenerateContentConfig{CachedContent: "cachedContents/1"}
+	_, model, req := start(t, config, nil)
+	if _, err := model.Generate(t.Context(), *req); err == nil || !strings.Contains(err.Error(), "ToolsInCache") {
+		t.Errorf("error %v, want one that names the remedy", err)
+	}
+	server, model, req := start(t, config, []toolgemini.Option{toolgemini.ToolsInCache()}, hi)
+	conformance.Exchange(t, model, req)
+	conformance.WantInOrder(t, server.Bodies()[0], "cachedContents/1")
+}
+
+func TestBlockedPrompt(t *testing.T) {
+	for _, stream := range []bool{false, true} {
+		blocked := conformance.Turn{Body: `{"promptFeedback":{"blockReason":"SAFETY","blockReasonMessage":"No."}}`}
+		_, model, req := start(t, nil, []toolgemini.Option{toolgemini.Stream(stream)}, blocked, hi)
+		if reply := conformance.Exchange(t, model, req); reply.Stop != runtime.StopRefused || reply.Text != "No." {
+			t.Errorf("streamed %t: reply %+v", stream, reply)
+		}
+		conformance.Exchange(t, model, req)
+	}
+}
+
+func TestPartialArgumentsNeverRun(t *testing.T) {
+	partial := conformance.Turn{Body: `{"candidates":[{"content":{"parts":[{"functionCall":{"name":"echo","willContinue":true}}]},"finishReason":"STOP"}]}`}
+	_, model, req := start(t, nil, nil, partial)
+	if reply, err := model.Generate(t.Context(), *req); err == nil {
+		t.Errorf("reply %+v, want an error", reply)
+	}
+}
