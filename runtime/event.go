@@ -18,7 +18,7 @@ type EventKind string
 
 // The kinds of event.
 const (
-	// Text is the next piece of what the model says, if the Model streams.
+	// Text is the next piece of what the model says, or all of it if the Model does not stream.
 	EventText EventKind = "text"
 	// Text is the call's arguments. An EventCallEnd follows for the same call.
 	EventCallStart EventKind = "call_start"

@@ -122,30 +122,21 @@ func (r *run) nextBatch(jobs []*job) []*job {
 // runBatch runs the jobs, and answers or holds each. It returns why the run must end, if it must.
 func (r *run) runBatch(ctx context.Context, batch []*job) (halt error) {
 	results := make([]Result, len(batch))
-	slots := make(chan struct{}, orDefault(r.MaxParallel, 8))
-	var group sync.WaitGroup
-	for i, j := range batch {
-		terms := r.termsOf(j)
-		if j.write() {
-			terms.beforeRun = func() error {
-				r.record(Entry{Started: j.ID})
-				return r.checkpoint(ctx)
-			}
+	if len(batch) == 1 {
+		r.runJob(ctx, batch[0], &results[0])
+	} else {
+		slots := make(chan struct{}, orDefault(r.MaxParallel, 8))
+		var group sync.WaitGroup
+		for i, j := range batch {
+			slots <- struct{}{}
+			results[i] = j.call.refusal(&Error{Code: CodeFailed, Message: toolFailed}) // stands after runtime.Goexit
+			group.Go(func() {
+				defer func() { <-slots }()
+				r.runJob(ctx, j, &results[i])
+			})
 		}
-		slots <- struct{}{}
-		r.announceStart(j)
-		group.Go(func() {
-			defer func() {
-				if results[i].Content == "" { // runtime.Goexit, in a tool that has no timeout
-					results[i] = j.call.refusal(&Error{Code: CodeFailed, Message: toolFailed, OutcomeUnknown: j.started})
-				}
-				r.announceEnd(j, &results[i])
-				<-slots
-			}()
-			results[i] = r.tools.call(context.WithValue(ctx, idempotencyKey{}, r.conversation.ID+"-"+j.ID), j.Call, terms)
-		})
+		group.Wait()
 	}
-	group.Wait()
 
 	for i, j := range batch {
 		result := &results[i]
@@ -164,6 +155,20 @@ func (r *run) runBatch(ctx context.Context, batch []*job) (halt error) {
 		}
 	}
 	return halt
+}
+
+// runJob changes the conversation only for a write, which runs alone.
+func (r *run) runJob(ctx context.Context, j *job, result *Result) {
+	terms := r.termsOf(j)
+	if j.write() {
+		terms.beforeRun = func() error {
+			r.record(Entry{Started: j.ID})
+			return r.checkpoint(ctx)
+		}
+	}
+	r.announceStart(j)
+	*result = r.tools.call(context.WithValue(ctx, idempotencyKey{}, r.conversation.ID+"-"+j.ID), j.Call, terms)
+	r.announceEnd(j, result)
 }
 
 func (r *run) termsOf(j *job) terms {

@@ -82,13 +82,18 @@ func (c *call) guarded(ctx context.Context, result *Result) {
 	}
 }
 
+// request has the caller run its hook, and waits for what comes of it.
 func request(ctx context.Context, ready chan<- chan error) error {
 	reply := make(chan error, 1)
-	select {
-	case ready <- reply:
-		return <-reply
-	case <-ctx.Done():
-		return ctx.Err()
+	for {
+		select {
+		case ready <- reply:
+			ready = nil
+		case err := <-reply:
+			return err
+		case <-ctx.Done():
+			return ctx.Err()
+		}
 	}
 }
 
