@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"log/slog"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -103,6 +105,25 @@ func TestOnePauseAsksAboutTheWholeTurn(t *testing.T) {
 	}
 	if got, want := ran.String(), `read{"n":1} close{"n":2} read{"n":3}`; got != want || !strings.Contains(model.Answers()[3].Content, "It has shipped.") {
 		t.Errorf("ran %s, want %s; the model read %s", got, want, contents(model))
+	}
+}
+
+func TestDecisionsAreOnRecord(t *testing.T) {
+	var log journal
+	pay := tool("pay", runtime.Destructive, func(ctx context.Context, _ []byte) (any, error) { return runtime.Approved(ctx), nil })
+	model := tooltest.Script(tooltest.Calls(numbered("pay", 1), numbered("pay", 2)), tooltest.Say("Done."))
+	loop := runtime.Loop{Model: model, Tools: registry(t, pay).With(runtime.Options{Logger: slog.New(slog.NewTextHandler(&log, nil))})}
+	c, pending := pause(t, t.Context(), loop, 2)
+	if _, err := loop.Resume(t.Context(), c, approve(pending[0])[0], runtime.Decision{CallID: pending[1].ID, By: "owner"}); err != nil || len(log.lines) != 3 {
+		t.Fatalf("got %v, and the log %s", err, &log)
+	}
+	for i, want := range []string{"outcome=needs_approval .* reason=tool", "outcome=ok .* approved=true .*decided_by=manager", "outcome=denied .* decided_by=owner"} {
+		if !regexp.MustCompile(want).MatchString(log.lines[i]) || !strings.Contains(log.lines[i], "conversation="+c.ID) {
+			t.Errorf("no %s in %s", want, log.lines[i])
+		}
+	}
+	if model.Answers()[0].Content != "true" {
+		t.Error("the tool could not tell that it was approved")
 	}
 }
 
@@ -242,7 +263,7 @@ func TestAfterAnUnknownOutcome(t *testing.T) {
 		tooltest.Calls(call("flaky", `{}`), call("write", `{}`), call("read", `{}`)),
 		tooltest.Calls(call("write", `{}`), call("flaky", `{"n":1}`)))
 	loop := runtime.Loop{Model: model, Tools: registry(t, flaky, ran.tool("read", runtime.Read), ran.tool("write", runtime.Write))}
-	if _, pending := pause(t, t.Context(), loop, 1); pending[0].Name != "flaky" || ran.String() != `read{"n":1} write{"n":1}` {
+	if c, pending := pause(t, t.Context(), loop, 1); c.Reason(pending[0].ID) != runtime.ReasonRepeat || ran.String() != `read{"n":1} write{"n":1}` {
 		t.Errorf("%s is pending, and it ran %s", pending, &ran)
 	}
 }

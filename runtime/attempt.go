@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -35,12 +36,13 @@ func (a *attempt) prepare(ctx context.Context) *Error {
 			return a.denied(err)
 		}
 	}
-	needed, err := a.authorize(ctx)
+	reason, err := a.authorize(ctx)
 	if err != nil {
 		return a.denied(err)
 	}
-	if !a.approved && (needed || a.toolNeedsApproval(ctx)) {
-		return &Error{Code: CodeNeedsApproval, Message: "The call needs approval, and has not run.", Args: a.canonical()}
+	if !a.approved && (reason != "" || a.toolNeedsApproval(ctx)) {
+		const message = "The call needs approval, and has not run."
+		return &Error{Code: CodeNeedsApproval, Message: message, Args: a.canonical(), Reason: cmp.Or(reason, ReasonTool)}
 	}
 	if a.tool.New != nil && a.tool.Func != nil {
 		a.handler = &funcCall{fn: a.tool.Func, args: a.canonical()}
@@ -61,21 +63,27 @@ func (a *attempt) denied(cause error) *Error {
 	return &Error{Code: CodeDenied, Message: a.word(cause, "The call is not allowed."), Cause: cause}
 }
 
-// authorize reports whether the host's policy asks for approval. Every hook is
-// asked, so that a denial beats an approval.
-func (a *attempt) authorize(ctx context.Context) (needsApproval bool, denial error) {
+// authorize returns why the host or the conversation asks for approval, or "".
+// Every hook is asked, so that a denial beats an approval.
+func (a *attempt) authorize(ctx context.Context) (reason Reason, denial error) {
 	waived := false
 	for _, authorize := range a.authorizers {
 		switch err := authorize(ctx, Invocation{a.tool.Tool, a.ID, a.canonical(), a.approved, a.tainted}); {
 		case errors.Is(err, ErrNeedsApproval):
-			needsApproval = true
+			reason = ReasonPolicy
 		case err == WaiveTaint: // not errors.Is, which would find it joined to a denial
 			waived = true
 		case err != nil:
-			return false, err
+			return "", err
 		}
 	}
-	return needsApproval || a.doubtful || a.tainted && !waived && a.tool.canLeak(), nil
+	switch {
+	case a.doubtful:
+		return ReasonRepeat, nil
+	case a.tainted && !waived && a.tool.canLeak():
+		return ReasonTainted, nil
+	}
+	return reason, nil
 }
 
 // canLeak reports whether text planted in a result could do harm through d: by a
@@ -103,6 +111,9 @@ func (a *attempt) run(ctx context.Context, beforeRun func() error) {
 	if ctx.Err() != nil || !a.stage.CompareAndSwap(preparing, running) {
 		a.result = a.interrupted(ctx, preparing, context.Cause(ctx))
 		return
+	}
+	if a.approved != Approved(ctx) { // a tool may make calls of its own
+		ctx = context.WithValue(ctx, approvedKey{}, a.approved)
 	}
 	switch err := a.handler.Run(ctx); {
 	case err == nil:

@@ -47,16 +47,30 @@ func (r *Registry) CallApproved(ctx context.Context, c Call) Result {
 	return r.call(ctx, c, terms{approved: true})
 }
 
+type approvedKey struct{}
+
+// Approved reports, to a running tool, whether its call has been approved. A tool
+// can then hold an unapproved call to a limit within its own transaction.
+func Approved(ctx context.Context) bool {
+	approved, _ := ctx.Value(approvedKey{}).(bool)
+	return approved
+}
+
 // terms are what the caller knows of a call beyond its text.
 type terms struct {
 	approved bool
 	tainted  bool
 	doubtful bool // the same write has had an unknown outcome
+	origin   *origin
+	refusal  *Error // if not nil, the call only goes on record
 
 	// beforeRun, if not nil, is the last step before the tool runs. If it fails,
 	// the tool does not.
 	beforeRun func() error
 }
+
+// An origin is where in a Loop a call comes from, for the log.
+type origin struct{ conversation, decidedBy string }
 
 // A call is a [Call] on its way through the guards.
 type call struct {
@@ -72,6 +86,7 @@ type call struct {
 type findings struct {
 	secrets      []string // the text of each secret argument
 	secretResult bool     // the result holds a secret that its schema does not show
+	expected     bool     // the tool failed with an error that the model may read
 	lost         error    // why a write that succeeded has no result
 }
 
@@ -103,6 +118,8 @@ func (c *call) logged(ctx context.Context) Result {
 
 func (c *call) result(ctx context.Context) (result Result) {
 	switch {
+	case c.refusal != nil:
+		result.Err = c.refusal
 	case c.tool == nil:
 		result.Err = &Error{Code: CodeUnknownTool, Message: c.registry.errUnknown(c.Name).Error()}
 	case len(c.Args) > c.maxArgBytes():

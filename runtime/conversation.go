@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"unicode/utf8"
 )
 
@@ -66,6 +67,7 @@ type TurnCall struct {
 type Hold struct {
 	CallID string   `json:"call_id"`
 	Args   Verbatim `json:"args"` // exactly as they will run
+	Reason Reason   `json:"reason"`
 
 	// Contract is a hash of the tool's name, effect and schema, less its prose. An
 	// approval is void if it has changed.
@@ -194,4 +196,14 @@ func (c *Conversation) Pending() []Call {
 		return nil // a Loop reports it
 	}
 	return v.pending()
+}
+
+// Reason returns why the call with the given ID was last held for approval, or "".
+func (c *Conversation) Reason(callID string) Reason {
+	for _, e := range slices.Backward(c.Entries) {
+		if e.Hold != nil && e.Hold.CallID == callID {
+			return e.Hold.Reason
+		}
+	}
+	return ""
 }

@@ -41,9 +41,21 @@ type Error struct {
 	// OutcomeUnknown is set for a write that was cut short, and may have taken effect.
 	OutcomeUnknown bool
 
-	// Args, for CodeNeedsApproval, are the arguments exactly as they would run.
-	Args []byte
+	// For CodeNeedsApproval: the arguments exactly as they would run, and why.
+	Args   []byte
+	Reason Reason
 }
+
+// A Reason says why a call needs approval, for the person who is asked.
+type Reason string
+
+// The reasons. Where several hold, the first of them is given.
+const (
+	ReasonRepeat  Reason = "repeat"  // the same write may have taken effect already
+	ReasonTainted Reason = "tainted" // third-party text may have prompted it
+	ReasonPolicy  Reason = "policy"  // Options.Authorize asks for it
+	ReasonTool    Reason = "tool"    // it is destructive, or has //tool:approve
+)
 
 // Error returns the code and the message.
 func (e *Error) Error() string { return string(e.Code) + ": " + e.Message }

@@ -10,7 +10,8 @@ type Event struct {
 
 	// These are set for an event about a call.
 	CallID, Tool string
-	Code         Code // of EventCallEnd; empty on success
+	Code         Code   // of EventCallEnd; empty on success
+	Reason       Reason // of EventPause
 }
 
 // An EventKind says what an [Event] is about.
@@ -20,7 +21,7 @@ type EventKind string
 const (
 	// Text is the next piece of what the model says, or all of it if the Model does not stream.
 	EventText EventKind = "text"
-	// Text is the call's arguments. An EventCallEnd follows for the same call.
+	// Text is the call's arguments. The call may yet be refused, and an EventCallEnd follows.
 	EventCallStart EventKind = "call_start"
 	// Text is the result. If Code is CodeNeedsApproval, the call may start again.
 	EventCallEnd EventKind = "call_end"
@@ -38,7 +39,7 @@ func (r *run) emit(e Event) {
 
 func (r *run) announceStart(j *job) {
 	if r.OnEvent != nil {
-		r.emit(Event{Kind: EventCallStart, Text: j.call.redactedArgs(nil), CallID: j.ID, Tool: brief(j.Name)})
+		r.emit(Event{Kind: EventCallStart, Text: j.call.redactedArgs(), CallID: j.ID, Tool: brief(j.Name)})
 	}
 }
 
@@ -59,7 +60,7 @@ func (r *run) announcePause() {
 	}
 	for _, pending := range r.pending() {
 		c := r.tools.newCall(pending, terms{})
-		r.emit(Event{Kind: EventPause, Text: c.redactedArgs(nil), CallID: c.ID, Tool: c.Name})
+		r.emit(Event{Kind: EventPause, Text: c.redactedArgs(), CallID: c.ID, Tool: c.Name, Reason: r.byID[c.ID].hold.Reason})
 	}
 }
 

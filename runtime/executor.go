@@ -34,7 +34,7 @@ func (r *run) answerCalls(ctx context.Context) error {
 		if halt == nil && ctx.Err() != nil {
 			halt = canceled(ctx)
 		}
-		if r.answerUnrun(jobs[0], halt) {
+		if r.answerUnrun(ctx, jobs[0], halt) {
 			jobs = jobs[1:]
 			continue
 		}
@@ -91,7 +91,7 @@ func (r *run) actsForNobody(c *turnCall) bool {
 }
 
 // answerUnrun answers j if it may not run, and reports whether it did.
-func (r *run) answerUnrun(j *job, halt error) bool {
+func (r *run) answerUnrun(ctx context.Context, j *job, halt error) bool {
 	reason, bound := r.obstacle(j, halt)
 	if reason == nil {
 		return false
@@ -99,9 +99,9 @@ func (r *run) answerUnrun(j *job, halt error) bool {
 	if !j.started && j.decision == nil {
 		j.key = "" // it was never tried, so it counts towards no repeat
 	}
-	result := j.call.refusal(reason)
-	r.announceStart(j)
-	r.announceEnd(j, &result)
+	terms := r.termsOf(j)
+	terms.refusal = reason
+	result := r.call(ctx, j, terms)
 	r.answer(j, &result, bound)
 	return true
 }
@@ -123,16 +123,16 @@ func (r *run) nextBatch(jobs []*job) []*job {
 func (r *run) runBatch(ctx context.Context, batch []*job) (halt error) {
 	results := make([]Result, len(batch))
 	if len(batch) == 1 {
-		r.runJob(ctx, batch[0], &results[0])
+		results[0] = r.runJob(ctx, batch[0])
 	} else {
 		slots := make(chan struct{}, orDefault(r.MaxParallel, 8))
 		var group sync.WaitGroup
 		for i, j := range batch {
 			slots <- struct{}{}
-			results[i] = j.call.refusal(&Error{Code: CodeFailed, Message: toolFailed}) // stands after runtime.Goexit
+			results[i] = j.call.failure(&Error{Code: CodeFailed, Message: toolFailed}) // stands after runtime.Goexit
 			group.Go(func() {
 				defer func() { <-slots }()
-				r.runJob(ctx, j, &results[i])
+				results[i] = r.runJob(ctx, j)
 			})
 		}
 		group.Wait()
@@ -141,7 +141,7 @@ func (r *run) runBatch(ctx context.Context, batch []*job) (halt error) {
 	for i, j := range batch {
 		result := &results[i]
 		if result.Err != nil && result.Err.Code == CodeNeedsApproval && !j.started && !r.termsOf(j).approved {
-			r.hold(j)
+			r.hold(j, result.Err.Reason)
 			continue
 		}
 		r.answer(j, result, "")
@@ -158,7 +158,7 @@ func (r *run) runBatch(ctx context.Context, batch []*job) (halt error) {
 }
 
 // runJob changes the conversation only for a write, which runs alone.
-func (r *run) runJob(ctx context.Context, j *job, result *Result) {
+func (r *run) runJob(ctx context.Context, j *job) Result {
 	terms := r.termsOf(j)
 	if j.write() {
 		terms.beforeRun = func() error {
@@ -166,14 +166,23 @@ func (r *run) runJob(ctx context.Context, j *job, result *Result) {
 			return r.checkpoint(ctx)
 		}
 	}
+	return r.call(context.WithValue(ctx, idempotencyKey{}, r.conversation.ID+"-"+j.ID), j, terms)
+}
+
+func (r *run) call(ctx context.Context, j *job, t terms) Result {
 	r.announceStart(j)
-	*result = r.tools.call(context.WithValue(ctx, idempotencyKey{}, r.conversation.ID+"-"+j.ID), j.Call, terms)
-	r.announceEnd(j, result)
+	result := r.tools.call(ctx, j.Call, t)
+	r.announceEnd(j, &result)
+	return result
 }
 
 func (r *run) termsOf(j *job) terms {
-	approved := j.decision != nil && j.decision.Approve && j.hold.Contract == j.call.tool.contract()
-	return terms{approved: approved, tainted: r.tainted, doubtful: r.doubtful[j.key]}
+	t := terms{tainted: r.tainted, doubtful: r.doubtful[j.key], origin: &origin{conversation: r.conversation.ID}}
+	if j.decision != nil {
+		t.approved = j.decision.Approve && j.hold.Contract == j.call.tool.contract()
+		t.origin.decidedBy = j.decision.By
+	}
+	return t
 }
 
 // holdLater finds which of the calls behind a pending one will need approval too,
@@ -186,14 +195,14 @@ func (r *run) holdLater(ctx context.Context, jobs []*job) {
 		rehearsal := j.call
 		rehearsal.terms = r.termsOf(j)
 		rehearsal.beforeRun = func() error { return errors.ErrUnsupported }
-		if rehearsal.result(ctx).Err.Code == CodeNeedsApproval {
-			r.hold(j)
+		if err := rehearsal.result(ctx).Err; err.Code == CodeNeedsApproval {
+			r.hold(j, err.Reason)
 		}
 	}
 }
 
-func (r *run) hold(j *job) {
-	r.record(Entry{Hold: &Hold{CallID: j.ID, Args: j.call.canonical(), Contract: j.call.tool.contract()}})
+func (r *run) hold(j *job, why Reason) {
+	r.record(Entry{Hold: &Hold{CallID: j.ID, Args: j.call.canonical(), Reason: why, Contract: j.call.tool.contract()}})
 }
 
 func (r *run) answer(j *job, result *Result, bound string) {

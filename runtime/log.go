@@ -16,7 +16,7 @@ func (c *call) log(ctx context.Context, logger *slog.Logger, start time.Time, r 
 		outcome, cause = string(r.Err.Code), r.Err.Cause
 	}
 	switch {
-	case c.lost != nil, r.Err != nil && (r.Err.Code == CodeFailed || r.Err.Code == CodeTimeout || r.Err.OutcomeUnknown):
+	case c.lost != nil, r.Err != nil && (r.Err.Code == CodeFailed && !c.expected || r.Err.Code == CodeTimeout || r.Err.OutcomeUnknown):
 		level = slog.LevelError
 	case r.Err != nil && r.Err.Code != CodeNeedsApproval:
 		level = slog.LevelWarn
@@ -44,6 +44,15 @@ func (c *call) log(ctx context.Context, logger *slog.Logger, start time.Time, r 
 			record.AddAttrs(slog.Bool(flag.key, true))
 		}
 	}
+	if r.Err != nil && r.Err.Reason != "" {
+		record.AddAttrs(slog.String("reason", string(r.Err.Reason)))
+	}
+	if c.origin != nil {
+		record.AddAttrs(slog.String("conversation", c.origin.conversation))
+		if c.origin.decidedBy != "" {
+			record.AddAttrs(slog.String("decided_by", c.origin.decidedBy))
+		}
+	}
 	if r.Repairs != nil {
 		record.AddAttrs(slog.Int("repairs", len(r.Repairs)))
 	}
@@ -51,12 +60,12 @@ func (c *call) log(ctx context.Context, logger *slog.Logger, start time.Time, r 
 		record.AddAttrs(slog.String("cause", wire.Scrub(fmt.Sprint(cause), c.secrets)))
 	}
 	if c.options.LogPayloads {
-		record.AddAttrs(slog.String("args", c.redactedArgs(r)), slog.String("result", c.redactedResult(r)))
+		record.AddAttrs(slog.String("args", c.redactedArgs()), slog.String("result", c.redactedResult(r)))
 	}
 	_ = logger.Handler().Handle(ctx, record) // as slog.Logger does
 }
 
-// brief cuts a name or an ID, which the model chose, to a length that suits a log.
+// brief cuts text that the model chose to a length that suits a log.
 func brief(text string) string {
 	const most = 128
 	if len(text) <= most {
@@ -66,19 +75,19 @@ func brief(text string) string {
 }
 
 // notShown stands for a payload whose secrets cannot be told from the rest.
-const notShown = "[not shown]"
+const notShown = "[not shown, as it may hold a secret]"
 
-// redactedArgs returns the validated arguments less their secrets. The result may be nil.
-func (c *call) redactedArgs(r *Result) string {
-	args := c.canonical()
-	if args == nil || r != nil && r.Err != nil && r.Err.Code == CodeInvalidArguments {
-		return notShown
+// redactedArgs returns the validated arguments less their secrets. Of invalid ones
+// it returns the start, if the tool takes no secret.
+func (c *call) redactedArgs() string {
+	if args := c.canonical(); args != nil {
+		if redacted, ok := wire.Redact(c.tool.input, args); ok {
+			return wire.Scrub(string(redacted), c.secretArgs())
+		}
+	} else if c.tool != nil && c.tool.parse() == nil && !c.tool.input.HasSecret() {
+		return validText(brief(string(c.Args)))
 	}
-	redacted, ok := wire.Redact(c.tool.input, args)
-	if !ok {
-		return notShown
-	}
-	return wire.Scrub(string(redacted), c.secretArgs())
+	return notShown
 }
 
 // redactedResult returns what the model reads of r, less its secrets.

@@ -21,9 +21,9 @@ type CallInfo struct {
 	call *call
 }
 
-// Args returns the validated arguments as JSON, less their secrets, or a fixed
-// text if they are not valid.
-func (i *CallInfo) Args() string { return i.call.redactedArgs(nil) }
+// Args returns the validated arguments as JSON, less their secrets. If they are
+// not valid, it returns their start, or a fixed text if the tool takes a secret.
+func (i *CallInfo) Args() string { return i.call.redactedArgs() }
 
 // Content returns the Content of the result that next gave, less its secrets.
 func (i *CallInfo) Content(r Result) string { return i.call.redactedResult(&r) }
@@ -42,7 +42,7 @@ func (c *call) wrapped(ctx context.Context) (result Result) {
 		}
 		cause := scrubbed(&PanicError{value, debug.Stack()}, c.secretArgs())
 		c.logger().ErrorContext(ctx, "tool middleware panicked", "tool", info.Name, "id", info.ID, "cause", cause.Error())
-		if result = c.refusal(&Error{Code: CodeFailed, Message: toolFailed, Cause: cause}); inner != nil {
+		if result = c.failure(&Error{Code: CodeFailed, Message: toolFailed, Cause: cause}); inner != nil {
 			result = *inner
 		}
 	}()
@@ -60,12 +60,12 @@ func (c *call) wrapped(ctx context.Context) (result Result) {
 	result = step(ctx, 0)
 	result.ID, result.Name = c.ID, c.Name
 	if result.Content == "" && result.Err != nil { // the middleware's own refusal
-		result = c.refusal(result.Err)
+		result = c.failure(result.Err)
 	}
 	return result
 }
 
-// refusal returns the result of a call that does not run.
-func (c *call) refusal(err *Error) Result {
+// failure returns the result of a call that does not run.
+func (c *call) failure(err *Error) Result {
 	return Result{ID: c.ID, Name: c.Name, Err: err, Content: err.content(c.maxResultBytes())}
 }

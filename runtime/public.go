@@ -52,7 +52,7 @@ const withheld = "internal error"
 // word returns what the model is told of err.
 func (c *call) word(err error, otherwise string) string {
 	text := c.tool.publicText(err, 0)
-	if text == "" && c.options.ErrorText != nil {
+	if c.expected = text != ""; !c.expected && c.options.ErrorText != nil {
 		text = c.options.ErrorText(err)
 	}
 	return cmp.Or(text, otherwise)

@@ -85,6 +85,11 @@ func (s *Schema) Contains(match func(*Schema) bool) bool {
 	return found
 }
 
+// HasSecret reports whether s or any schema within it is secret.
+func (s *Schema) HasSecret() bool {
+	return s.Contains(func(node *Schema) bool { return node.Secret })
+}
+
 // All returns s and every schema within it, each definition once.
 func (s *Schema) All() iter.Seq[*Schema] {
 	return func(yield func(*Schema) bool) {

@@ -45,7 +45,7 @@ func (r *Reader) show(token []byte) string {
 	case first == '[':
 		return "an array"
 	// A string may be a broken object with a secret in it.
-	case first != 'n' && (r.secret || hasSecret(r.node)):
+	case first != 'n' && (r.secret || r.node.HasSecret()):
 		return "a value that is not shown"
 	}
 	return clip(string(token[:min(len(token), maxQuoted+1)]), maxQuoted)

@@ -77,7 +77,7 @@ func (r *Reader) malformed(err error) {
 	switch {
 	case !ok || errors.Is(err, io.ErrUnexpectedEOF):
 		r.stop("", "the JSON is cut off; expected the whole of it")
-	case hasSecret(r.root): // the cause quotes the text around the fault
+	case r.root.HasSecret(): // the cause quotes the text around the fault
 		r.stop("", fmt.Sprintf("expected valid JSON, but there is a fault at byte %d", syntax.ByteOffset))
 	default:
 		r.stop("", fmt.Sprintf("expected valid JSON, but there is a fault at byte %d: %v", syntax.ByteOffset, syntax.Err))

@@ -17,15 +17,11 @@ const redacted = "[secret]"
 // that s marks replaced. If value does not fit s, there is no telling where its
 // secrets are, and ok is false.
 func Redact(s *schema.Schema, value []byte) (_ []byte, ok bool) {
-	if !hasSecret(s) {
+	if !s.HasSecret() {
 		return value, true
 	}
 	text, report := rewrite(s, value, redacting)
 	return text, report.Problems == nil
-}
-
-func hasSecret(s *schema.Schema) bool {
-	return s.Contains(func(node *schema.Schema) bool { return node.Secret })
 }
 
 // Scrub replaces each of secrets in text, also where it is quoted as Go or JSON
