@@ -1,0 +1,129 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+)
+
+//go:generate go tool toolgen
+
+// refundLimit is how many cents of one order the agent may refund unasked.
+const refundLimit = 50_00
+
+// The model may read these errors. Any other, such as the database's, goes to the log alone.
+// Someone else's order gets the same answer as one that does not exist.
+var (
+	//tool:error
+	errNoOrder = errors.New("the customer has no such order")
+	//tool:error
+	errNoCancel = errors.New("the customer has no such order that has yet to ship")
+	//tool:error
+	errNoRefund = errors.New("the customer has no such delivered order with that much left to refund")
+)
+
+// A Shop has the agent's tools as its methods.
+type Shop struct{ db *sql.DB }
+
+// OrderID is the ID on the receipt, such as A-1042. If unknown, call [Shop.ListOrders].
+//
+//tool:pattern ^A-\d{4}$
+type OrderID string
+
+// An Order is one purchase.
+type Order struct {
+	ID       OrderID `json:"id"`
+	Product  string  `json:"product"`
+	State    string  `json:"state"` // placed, shipped, delivered or cancelled
+	Cents    int     `json:"price_cents"`
+	Refunded int     `json:"refunded_cents"`
+}
+
+// A Review is what a member of the public wrote about a product.
+type Review struct {
+	Stars int    `json:"stars"`
+	Text  string `json:"text"`
+}
+
+// ListOrders lists the customer's 20 latest purchases, newest first. Use it when
+// they name a product and give no ID.
+//
+//tool:read
+func (s *Shop) ListOrders(ctx context.Context, c Customer) ([]Order, error) {
+	return query(ctx, s.db, (*Order).columns, `
+		SELECT `+orderColumns+` FROM orders
+		WHERE customer = ? ORDER BY id DESC LIMIT 20`, c)
+}
+
+// OrderStatus looks up how far one order has come, and how much of it has been
+// refunded. Use it when the customer asks where a parcel is.
+//
+//tool:read
+func (s *Shop) OrderStatus(ctx context.Context, c Customer, orderID OrderID) (Order, error) {
+	return s.oneOrder(ctx, errNoOrder, `
+		SELECT `+orderColumns+` FROM orders WHERE customer = ? AND id = ?`, c, orderID)
+}
+
+// CancelOrder stops an order that has not shipped yet, for good.
+//
+//tool:destructive
+func (s *Shop) CancelOrder(ctx context.Context, c Customer, orderID OrderID) (Order, error) {
+	return s.oneOrder(ctx, errNoCancel, `
+		UPDATE orders SET state = 'cancelled'
+		WHERE customer = ? AND id = ? AND state = 'placed'
+		RETURNING `+orderColumns, c, orderID)
+}
+
+// RefundOrder pays back part or all of the price of a delivered order. Use it when
+// the goods were faulty.
+//
+//tool:write
+//tool:approve overLimit
+func (s *Shop) RefundOrder(
+	ctx context.Context,
+	c Customer,
+	orderID OrderID,
+	// The amount, in US cents: 1250 is $12.50.
+	//tool:minimum 1
+	//tool:maximum 1000000
+	cents int,
+) (Order, error) {
+	return s.oneOrder(ctx, errNoRefund, `
+		UPDATE orders SET refunded = refunded + ?3
+		WHERE customer = ?1 AND id = ?2 AND state = 'delivered' AND refunded + ?3 <= cents
+		RETURNING `+orderColumns, c, orderID, cents)
+}
+
+// overLimit counts earlier refunds too, so that many small ones cannot pass for
+// what one large one could not. If it cannot tell, it asks.
+func (s *Shop) overLimit(ctx context.Context, c Customer, orderID OrderID, cents int) bool {
+	o, err := s.OrderStatus(ctx, c, orderID)
+	return err != nil || o.Refunded+cents > refundLimit
+}
+
+// ProductReviews returns the latest 10 opinions that other shoppers wrote of a product.
+//
+//tool:read
+//tool:untrusted
+//tool:param product The product's name in the singular, such as kettle.
+func (s *Shop) ProductReviews(ctx context.Context, product string) ([]Review, error) {
+	return query(ctx, s.db, (*Review).columns, `
+		SELECT stars, text FROM reviews
+		WHERE product = lower(?) ORDER BY id DESC LIMIT 10`, product)
+}
+
+const orderColumns = "id, product, state, cents, refunded"
+
+func (o *Order) columns() []any  { return []any{&o.ID, &o.Product, &o.State, &o.Cents, &o.Refunded} }
+func (r *Review) columns() []any { return []any{&r.Stars, &r.Text} }
+
+// oneOrder returns the order that a statement yields, or else the error none. Each
+// write has its rules in its WHERE clause, so they hold against other writers too.
+func (s *Shop) oneOrder(ctx context.Context, none error, statement string, args ...any) (Order, error) {
+	orders, err := query(ctx, s.db, (*Order).columns, statement, args...)
+	if err != nil || len(orders) == 0 {
+		return Order{}, cmp.Or(err, none)
+	}
+	return orders[0], nil
+}
