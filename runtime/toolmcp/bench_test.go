@@ -1,0 +1,63 @@
+package toolmcp_test
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/toolgen/toolgen/runtime/toolmcp"
+)
+
+// BenchmarkCall makes one small call of a hand-made tool, and of the same tool
+// added with the SDK's own typed AddTool. "server" is from the decoded request to
+// the result; "round trip" adds the SDK's client and JSON-RPC, over a pipe.
+func BenchmarkCall(b *testing.B) {
+	type number struct {
+		N int64 `json:"n"`
+	}
+	for _, way := range []struct {
+		name string
+		add  func(*mcp.Server) error
+	}{
+		{"toolmcp", func(s *mcp.Server) error { return toolmcp.Add(s, new(shop).tools(), nil) }},
+		{"sdk", func(s *mcp.Server) error {
+			mcp.AddTool(s, &mcp.Tool{Name: "echo"}, func(_ context.Context, _ *mcp.CallToolRequest, in number) (*mcp.CallToolResult, number, error) {
+				return nil, in, nil
+			})
+			return nil
+		}},
+	} {
+		server := mcp.NewServer(&mcp.Implementation{Name: "shop"}, nil)
+		if err := way.add(server); err != nil {
+			b.Fatal(err)
+		}
+		var handle mcp.MethodHandler
+		server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler { handle = next; return next })
+		c := connect(b, inMemory(b, server), sessionless, nil)
+		args := json.RawMessage(`{"n":1042}`)
+		check := func(b *testing.B, result mcp.Result, err error) {
+			if err != nil || result.(*mcp.CallToolResult).StructuredContent == nil {
+				b.Fatal(encode(result), err)
+			}
+		}
+
+		b.Run(way.name+"/server", func(b *testing.B) {
+			b.ReportAllocs()
+			req := &mcp.CallToolRequest{Session: slices.Collect(server.Sessions())[0], Params: &mcp.CallToolParamsRaw{Name: "echo", Arguments: args}}
+			for b.Loop() {
+				result, err := handle(b.Context(), "tools/call", req)
+				check(b, result, err)
+			}
+		})
+		b.Run(way.name+"/round trip", func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				result, err := c.CallTool(b.Context(), &mcp.CallToolParams{Name: "echo", Arguments: args})
+				check(b, result, err)
+			}
+		})
+	}
+}
