@@ -1,0 +1,128 @@
+package toolotel
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"go.opentelemetry.io/otel"
+	"go.opentelemetry.io/otel/attribute"
+	"go.opentelemetry.io/otel/metric"
+	semconv "go.opentelemetry.io/otel/semconv/v1.45.0"
+	"go.opentelemetry.io/otel/trace"
+
+	"github.com/toolgen/toolgen/runtime"
+)
+
+// Model returns a model that records a span, a duration and token counts for
+// each turn of m.
+//
+// The provider is named as the conventions have it, such as "anthropic",
+// "openai" or "gcp.gemini". The name is that of the model that m asks for.
+func Model(m runtime.Model, provider, name string, opts *Options) runtime.Model {
+	o := opts.withDefaults()
+	traced := &model{
+		next:      m,
+		provider:  provider,
+		name:      name,
+		operation: "chat",
+		timer:     newTimer(o, "gen_ai.client.inference.duration", "How long a model's turn took."),
+	}
+	if strings.HasPrefix(provider, "gcp.") {
+		traced.operation = "generate_content"
+	}
+	meter := o.MeterProvider.Meter(scope)
+	traced.input = newTokenCounter(meter, "input_tokens", "Tokens in prompts, cached or not.")
+	traced.output = newTokenCounter(meter, "output_tokens", "Tokens generated, reasoning included.")
+	traced.cacheRead = newTokenCounter(meter, "cache_read.input_tokens", "Prompt tokens read from the provider's cache.")
+	traced.cacheWrite = newTokenCounter(meter, "cache_write.input_tokens", "Prompt tokens written to the provider's cache.")
+	return traced
+}
+
+type model struct {
+	next                                 runtime.Model
+	provider, name, operation            string
+	timer                                timer
+	input, output, cacheRead, cacheWrite tokenCounter
+}
+
+func (m *model) Generate(ctx context.Context, req runtime.Request) (runtime.Reply, error) {
+	ctx, op := m.timer.begin(ctx, m.operation+" "+m.name,
+		[]attribute.KeyValue{operationNameKey.String(m.operation), providerNameKey.String(m.provider), requestModelKey.String(m.name)},
+		trace.WithSpanKind(trace.SpanKindClient),
+		trace.WithAttributes(conversationIDKey.String(req.ConversationID)))
+	defer op.end(ctx)
+
+	reply, err := m.next.Generate(ctx, req)
+	if err != nil {
+		op.errorType = errorType(err)
+		return reply, err
+	}
+	op.errorType = ""
+	if reply.Model != "" {
+		op.addDimension(responseModelKey.String(reply.Model))
+	}
+	if reply.ResponseID != "" {
+		op.span.SetAttributes(responseIDKey.String(reply.ResponseID))
+	}
+	op.span.SetAttributes(finishReasonsKey.StringSlice([]string{finishReason(reply)}))
+	m.input.add(ctx, op, reply.Usage.Input)
+	m.output.add(ctx, op, reply.Usage.Output)
+	m.cacheRead.add(ctx, op, reply.Usage.CacheRead)
+	m.cacheWrite.add(ctx, op, reply.Usage.CacheWrite)
+	return reply, nil
+}
+
+func errorType(err error) string {
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return string(runtime.CodeTimeout)
+	case errors.Is(err, context.Canceled):
+		return string(runtime.CodeCanceled)
+	default:
+		return semconv.ErrorType(err).Value.AsString()
+	}
+}
+
+// finishReason uses the conventions' word for a stop, where they have one.
+func finishReason(reply runtime.Reply) string {
+	switch reply.Stop {
+	case runtime.StopDone:
+		if len(reply.Calls) > 0 {
+			return "tool_call"
+		}
+		return "stop"
+	case runtime.StopCutOff:
+		return "length"
+	case runtime.StopRefused:
+		return "content_filter"
+	case runtime.StopContinue:
+		return string(reply.Stop)
+	default:
+		return "error"
+	}
+}
+
+// A tokenCounter records one kind of token, on the span and as a metric.
+type tokenCounter struct {
+	key     attribute.Key
+	counter metric.Int64Counter
+}
+
+func newTokenCounter(meter metric.Meter, kind, description string) tokenCounter {
+	counter, err := meter.Int64Counter("gen_ai.client.inference.usage."+kind,
+		metric.WithUnit("{token}"), metric.WithDescription(description))
+	if err != nil {
+		otel.Handle(err)
+	}
+	return tokenCounter{attribute.Key("gen_ai.usage." + kind), counter}
+}
+
+// add records nothing for zero, which may only mean that the provider did not say.
+func (c tokenCounter) add(ctx context.Context, op *operation, tokens int) {
+	if tokens <= 0 {
+		return
+	}
+	op.span.SetAttributes(c.key.Int(tokens))
+	c.counter.Add(ctx, int64(tokens), metric.WithAttributes(op.dimensions...), metric.WithAttributes(tokenModalityKey.String("unknown")))
+}
