@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync/atomic"
 
 	"github.com/toolgen/toolgen/runtime/internal/trim"
 	"github.com/toolgen/toolgen/runtime/schema"
@@ -16,36 +17,36 @@ const toolFailed = "The tool failed."
 
 // prepare takes the steps before the tool runs: decode and validate, inject,
 // authorize, and approval.
-func (a *attempt) prepare(ctx context.Context) *Error {
-	if err := a.tool.parse(); err != nil {
+func (c *call) prepare(ctx context.Context) *Error {
+	if err := c.tool.parse(); err != nil {
 		return &Error{Code: CodeFailed, Message: toolFailed, Cause: err}
 	}
-	if a.tool.New != nil {
-		a.handler = a.tool.New()
+	if c.tool.New != nil {
+		c.handler = c.tool.New()
 	} else {
-		a.handler = &funcCall{fn: a.tool.Func}
+		c.handler = &funcCall{fn: c.tool.Func}
 	}
-	report := wire.Decode(a.tool.input, a.Args, a.handler)
-	if a.secrets = report.Secrets; report.Problems != nil {
+	report := wire.Decode(c.tool.input, c.Args, c.handler)
+	if c.secrets = report.Secrets; report.Problems != nil {
 		return invalidArguments(report.Problems)
 	}
-	a.result.Repairs = report.Repairs
+	c.result.Repairs = report.Repairs
 
-	if injector, ok := a.handler.(interface{ Inject(context.Context) error }); ok {
+	if injector, ok := c.handler.(interface{ Inject(context.Context) error }); ok {
 		if err := injector.Inject(ctx); err != nil {
-			return a.denied(err)
+			return c.denied(err)
 		}
 	}
-	reason, err := a.authorize(ctx)
+	reason, err := c.authorize(ctx)
 	if err != nil {
-		return a.denied(err)
+		return c.denied(err)
 	}
-	if !a.approved && (reason != "" || a.toolNeedsApproval(ctx)) {
+	if !c.approved && (reason != "" || c.toolNeedsApproval(ctx)) {
 		const message = "The call needs approval, and has not run."
-		return &Error{Code: CodeNeedsApproval, Message: message, Args: a.canonical(), Reason: cmp.Or(reason, ReasonTool)}
+		return &Error{Code: CodeNeedsApproval, Message: message, Args: c.canonical(), Reason: cmp.Or(reason, ReasonTool)}
 	}
-	if a.tool.New != nil && a.tool.Func != nil {
-		a.handler = &funcCall{fn: a.tool.Func, args: a.canonical()}
+	if c.tool.New != nil && c.tool.Func != nil {
+		c.handler = &funcCall{fn: c.tool.Func, args: c.canonical()}
 	}
 	return nil
 }
@@ -59,16 +60,16 @@ func (c *call) canonical() []byte {
 	return args
 }
 
-func (a *attempt) denied(cause error) *Error {
-	return &Error{Code: CodeDenied, Message: a.word(cause, "The call is not allowed."), Cause: cause}
+func (c *call) denied(cause error) *Error {
+	return &Error{Code: CodeDenied, Message: c.word(cause, "The call is not allowed."), Cause: cause}
 }
 
 // authorize returns why the host or the conversation asks for approval, or "".
 // Every hook is asked, so that a denial beats an approval.
-func (a *attempt) authorize(ctx context.Context) (reason Reason, denial error) {
+func (c *call) authorize(ctx context.Context) (reason Reason, denial error) {
 	waived := false
-	for _, authorize := range a.authorizers {
-		switch err := authorize(ctx, Invocation{a.tool.Tool, a.ID, a.canonical(), a.approved, a.tainted}); {
+	for _, authorize := range c.authorizers {
+		switch err := authorize(ctx, Invocation{c.tool.Tool, c.ID, c.canonical(), c.approved, c.tainted}); {
 		case errors.Is(err, ErrNeedsApproval):
 			reason = ReasonPolicy
 		case err == WaiveTaint: // not errors.Is, which would find it joined to a denial
@@ -78,9 +79,9 @@ func (a *attempt) authorize(ctx context.Context) (reason Reason, denial error) {
 		}
 	}
 	switch {
-	case a.doubtful:
+	case c.doubtful:
 		return ReasonRepeat, nil
-	case a.tainted && !waived && a.tool.canLeak():
+	case c.tainted && !waived && c.tool.canLeak():
 		return ReasonTainted, nil
 	}
 	return reason, nil
@@ -92,51 +93,51 @@ func (d *definition) canLeak() bool {
 	return d.Effect != Read || d.Untrusted && d.input.Contains(func(s *schema.Schema) bool { return s.Format == "uri" })
 }
 
-func (a *attempt) toolNeedsApproval(ctx context.Context) bool {
-	if a.tool.Approve || a.tool.Effect == Destructive {
+func (c *call) toolNeedsApproval(ctx context.Context) bool {
+	if c.tool.Approve || c.tool.Effect == Destructive {
 		return true
 	}
-	conditional, ok := a.handler.(interface{ NeedsApproval(context.Context) bool })
+	conditional, ok := c.handler.(interface{ NeedsApproval(context.Context) bool })
 	return ok && conditional.NeedsApproval(ctx)
 }
 
 // run runs the tool, unless the caller has been told that it will not.
-func (a *attempt) run(ctx context.Context, beforeRun func() error) {
-	if beforeRun != nil && ctx.Err() == nil {
-		if err := beforeRun(); err != nil && ctx.Err() == nil {
-			a.result.Err = &Error{Code: CodeFailed, Message: "The call could not be started. The tool did not run.", Cause: err}
+func (c *call) run(ctx context.Context) {
+	if c.beforeRun != nil && ctx.Err() == nil {
+		if err := c.beforeRun(); err != nil && ctx.Err() == nil {
+			c.result.Err = &Error{Code: CodeFailed, Message: "The call could not be started. The tool did not run.", Cause: err}
 			return
 		}
 	}
-	if ctx.Err() != nil || !a.stage.CompareAndSwap(preparing, running) {
-		a.result = a.interrupted(ctx, preparing, context.Cause(ctx))
+	if ctx.Err() != nil || !atomic.CompareAndSwapInt32(&c.stage, preparing, running) {
+		c.interrupt(ctx, preparing, context.Cause(ctx))
 		return
 	}
-	if a.approved != Approved(ctx) { // a tool may make calls of its own
-		ctx = context.WithValue(ctx, approvedKey{}, a.approved)
+	if c.approved != Approved(ctx) { // a tool may make calls of its own
+		ctx = context.WithValue(ctx, approvedKey{}, c.approved)
 	}
-	switch err := a.handler.Run(ctx); {
+	switch err := c.handler.Run(ctx); {
 	case err == nil:
-		a.stage.Store(returned)
-		a.encode()
+		atomic.StoreInt32(&c.stage, returned)
+		c.encode()
 	// A write that was cut short by any deadline may have taken effect.
-	case ctx.Err() != nil, a.tool.Effect != Read && (errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled)):
-		a.result = a.interrupted(ctx, running, err)
+	case ctx.Err() != nil, c.tool.Effect != Read && (errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled)):
+		c.interrupt(ctx, running, err)
 	default:
-		a.result.Err = &Error{Code: CodeFailed, Message: a.word(err, toolFailed), Cause: err}
-		a.result.Untrusted = a.tool.Untrusted && a.result.Err.Message != toolFailed
+		c.result.Err = &Error{Code: CodeFailed, Message: c.word(err, toolFailed), Cause: err}
+		c.result.Untrusted = c.tool.Untrusted && c.result.Err.Message != toolFailed
 	}
 }
 
-func (a *attempt) encode() {
-	out, err := wire.Encode(a.handler)
+func (c *call) encode() {
+	out, err := wire.Encode(c.handler)
 	if err != nil {
-		a.result = a.unencodable(err)
+		c.loseResult(err)
 		return
 	}
-	r := &a.result
-	r.Value, r.IsText, r.Untrusted, a.secretResult = out.Content, out.Text, a.tool.Untrusted, out.Secret
-	if source, ok := a.handler.(interface{ Media() []Media }); ok {
+	r := &c.result
+	r.Value, r.IsText, r.Untrusted, c.secretResult = out.Content, out.Text, c.tool.Untrusted, out.Secret
+	if source, ok := c.handler.(interface{ Media() []Media }); ok {
 		r.Media = source.Media()
 	}
 	if r.IsText {
@@ -144,11 +145,11 @@ func (a *attempt) encode() {
 	}
 
 	switch r.Content = r.Value; {
-	case len(r.Value) > a.maxResultBytes() && r.IsText:
-		r.Content, r.Value = trim.Text(r.Value, a.maxResultBytes())
+	case len(r.Value) > c.maxResultBytes() && r.IsText:
+		r.Content, r.Value = trim.Text(r.Value, c.maxResultBytes())
 		r.Truncated = true
-	case len(r.Value) > a.maxResultBytes():
-		r.Content, r.Value = trim.JSON(r.Value, a.maxResultBytes())
+	case len(r.Value) > c.maxResultBytes():
+		r.Content, r.Value = trim.JSON(r.Value, c.maxResultBytes())
 		r.Truncated = true
 	case len(r.Media) > 0:
 		r.Content = "The result is attached."
@@ -157,13 +158,13 @@ func (a *attempt) encode() {
 	}
 }
 
-// unencodable returns the result of a tool that succeeded, but whose value is not
-// to be had. To call a write a failure would have the model repeat it.
-func (c *call) unencodable(cause error) Result {
+// loseResult ends a call whose tool succeeded, but whose value is not to be had.
+// To call a write a failure would have the model repeat it.
+func (c *call) loseResult(cause error) {
 	cause = fmt.Errorf("encoding the result: %w", cause)
 	if c.tool.Effect == Read {
-		return Result{Err: &Error{Code: CodeFailed, Message: toolFailed, Cause: cause}}
+		c.result = Result{Err: &Error{Code: CodeFailed, Message: toolFailed, Cause: cause}}
+	} else {
+		c.result, c.lost = Result{Content: "Done, but the result cannot be shown. Do not repeat the call."}, cause
 	}
-	c.lost = cause
-	return Result{Content: "Done, but the result cannot be shown. Do not repeat the call."}
 }

@@ -39,12 +39,19 @@ type Result struct {
 // the Result, a panic included.
 //
 // A call that needs approval does not run, and has the code [CodeNeedsApproval].
-func (r *Registry) Call(ctx context.Context, c Call) Result { return r.call(ctx, c, terms{}) }
+func (r *Registry) Call(ctx context.Context, c Call) Result {
+	made := r.newCall(c)
+	made.make(ctx)
+	return made.result
+}
 
 // CallApproved is [Registry.Call] for a call whose approval the host vouches for.
 // Authorize can still deny it.
 func (r *Registry) CallApproved(ctx context.Context, c Call) Result {
-	return r.call(ctx, c, terms{approved: true})
+	made := r.newCall(c)
+	made.approved = true
+	made.make(ctx)
+	return made.result
 }
 
 type approvedKey struct{}
@@ -79,58 +86,71 @@ type call struct {
 	tool     *definition // nil if the name is unknown
 	registry *Registry
 	*policy
+
+	handler Handler
+	stage   stage // read and written atomically; an atomic.Int32 could not be copied
 	findings
 }
 
-// findings are what running a call shows, for the log.
+// findings are what comes of a call: its result, and more for the log.
 type findings struct {
+	result       Result
 	secrets      []string // the text of each secret argument
 	secretResult bool     // the result holds a secret that its schema does not show
 	expected     bool     // the tool failed with an error that the model may read
 	lost         error    // why a write that succeeded has no result
 }
 
-func (r *Registry) newCall(c Call, t terms) call {
-	if e := r.find(c.Name); e != nil {
-		return call{Call: c, terms: t, tool: e.definition, registry: r, policy: e.policy}
-	}
-	return call{Call: c, terms: t, registry: r, policy: &r.policy}
+func (r *Registry) newCall(request Call) *call {
+	c := &call{Call: request, registry: r}
+	c.find()
+	return c
 }
 
-func (r *Registry) call(ctx context.Context, request Call, t terms) Result {
-	c := r.newCall(request, t)
+func (c *call) find() {
+	if e := c.registry.find(c.Name); e != nil {
+		c.tool, c.policy = e.definition, e.policy
+	} else {
+		c.policy = &c.registry.policy
+	}
+}
+
+// make takes c through its middleware, its guards and the log.
+func (c *call) make(ctx context.Context) {
 	if c.middleware != nil {
-		return new(c).wrapped(ctx) // a copy, so that other calls stay off the heap
+		c.result = new(*c).wrapped(ctx) // a copy, so that other calls stay off the heap
+	} else {
+		c.logged(ctx)
 	}
-	return c.logged(ctx)
 }
 
-func (c *call) logged(ctx context.Context) Result {
+func (c *call) logged(ctx context.Context) {
 	logger := c.logger()
 	if !logger.Enabled(ctx, slog.LevelError) {
-		return c.result(ctx)
+		c.settle(ctx)
+		return
 	}
 	start := time.Now()
-	result := c.result(ctx)
-	c.log(ctx, logger, start, &result)
-	return result
+	c.settle(ctx)
+	c.log(ctx, logger, start)
 }
 
-func (c *call) result(ctx context.Context) (result Result) {
+// settle sets c.result.
+func (c *call) settle(ctx context.Context) {
+	r := &c.result
 	switch {
 	case c.refusal != nil:
-		result.Err = c.refusal
+		r.Err = c.refusal
 	case c.tool == nil:
-		result.Err = &Error{Code: CodeUnknownTool, Message: c.registry.errUnknown(c.Name).Error()}
+		r.Err = &Error{Code: CodeUnknownTool, Message: c.registry.errUnknown(c.Name).Error()}
 	case len(c.Args) > c.maxArgBytes():
-		result.Err = invalidArguments([]Problem{{Message: fmt.Sprintf("expected at most %d bytes, got %d", c.maxArgBytes(), len(c.Args))}})
+		r.Err = invalidArguments([]Problem{{Message: fmt.Sprintf("expected at most %d bytes, got %d", c.maxArgBytes(), len(c.Args))}})
 	default:
-		c.guarded(ctx, &result)
+		c.guarded(ctx)
 	}
-	result.ID, result.Name = c.ID, c.Name
-	if result.Err != nil {
-		result.Err.scrub(c.secrets)
-		result.Content = result.Err.content(c.maxResultBytes())
+	r.ID, r.Name = c.ID, c.Name
+	if r.Err != nil {
+		r.Err.scrub(c.secrets)
+		r.Content = r.Err.content(c.maxResultBytes())
 	}
-	return result
 }

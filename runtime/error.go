@@ -3,7 +3,6 @@ package runtime
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -122,22 +121,23 @@ func (e *scrubbedError) Unwrap() error { return e.err }
 // content returns e as the model reads it, in at most limit bytes.
 func (e *Error) content(limit int) string {
 	const frame = len(`{"error":,"code":""}`)
-	var out strings.Builder
-	out.WriteString(`{"error":` + trim.String(quote(e.Message), limit-frame-len(e.Code)) + `,"code":"` + string(e.Code) + `"`)
+	out := append(make([]byte, 0, 128*(1+len(e.Problems))), `{"error":`...)
+	out = append(out, trim.String(quote(e.Message), max(limit-frame-len(e.Code), len(`"…"`)))...)
+	out = appendQuoted(append(out, `,"code":`...), string(e.Code))
 	before, after := `,"problems":[`, "}"
 	for _, p := range e.Problems {
-		problem := before + `{"path":` + quote(p.Path) + `,"message":` + quote(p.Message) + "}"
-		if out.Len()+len(problem)+len("]}") > limit {
+		longer := appendQuoted(append(append(out, before...), `{"path":`...), p.Path)
+		if longer = append(appendQuoted(append(longer, `,"message":`...), p.Message), '}'); len(longer)+len("]}") > limit {
 			break
 		}
-		out.WriteString(problem)
-		before, after = ",", "]}"
+		out, before, after = longer, ",", "]}"
 	}
-	out.WriteString(after)
-	return out.String()
+	return string(append(out, after...))
 }
 
-func quote(text string) string {
-	quoted, _ := jsontext.AppendQuote(nil, text) // invalid UTF-8 becomes U+FFFD
-	return string(quoted)
+func quote(text string) string { return string(appendQuoted(nil, text)) }
+
+func appendQuoted(dst []byte, text string) []byte {
+	dst, _ = jsontext.AppendQuote(dst, text) // invalid UTF-8 becomes U+FFFD
+	return dst
 }

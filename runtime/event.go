@@ -59,7 +59,7 @@ func (r *run) announcePause() {
 		return
 	}
 	for _, pending := range r.pending() {
-		c := r.tools.newCall(pending, terms{})
+		c := r.tools.newCall(pending)
 		r.emit(Event{Kind: EventPause, Text: c.redactedArgs(), CallID: c.ID, Tool: c.Name, Reason: r.byID[c.ID].hold.Reason})
 	}
 }

@@ -14,7 +14,7 @@ import (
 // A job is a call of the latest turn that has no answer yet.
 type job struct {
 	*turnCall
-	call call   // with its tool and options
+	call *call  // with its tool and options; it is copied to be made
 	key  string // the same for identical calls
 }
 
@@ -50,7 +50,7 @@ func (r *run) answerCalls(ctx context.Context) error {
 }
 
 func (r *run) newJob(c *turnCall) *job {
-	j := &job{turnCall: c, call: r.tools.newCall(c.Call, terms{})}
+	j := &job{turnCall: c, call: r.tools.newCall(c.Call)}
 	args := jsontext.Value(j.call.canonical())
 	if args.Format(jsontext.ReorderRawObjects(true)) != nil {
 		args = c.Args
@@ -171,9 +171,11 @@ func (r *run) runJob(ctx context.Context, j *job) Result {
 
 func (r *run) call(ctx context.Context, j *job, t terms) Result {
 	r.announceStart(j)
-	result := r.tools.call(ctx, j.Call, t)
-	r.announceEnd(j, &result)
-	return result
+	c := *j.call
+	c.terms = t
+	c.make(ctx)
+	r.announceEnd(j, &c.result)
+	return c.result
 }
 
 func (r *run) termsOf(j *job) terms {
@@ -192,10 +194,11 @@ func (r *run) holdLater(ctx context.Context, jobs []*job) {
 		if reason, _ := r.obstacle(j, nil); reason != nil || j.hold != nil {
 			continue
 		}
-		rehearsal := j.call
+		rehearsal := *j.call
 		rehearsal.terms = r.termsOf(j)
 		rehearsal.beforeRun = func() error { return errors.ErrUnsupported }
-		if err := rehearsal.result(ctx).Err; err.Code == CodeNeedsApproval {
+		rehearsal.settle(ctx)
+		if err := rehearsal.result.Err; err.Code == CodeNeedsApproval {
 			r.hold(j, err.Reason)
 		}
 	}

@@ -24,45 +24,37 @@ const (
 	returned // with no error; its result is being encoded
 )
 
-// An attempt is the part of a call that runs the user's code. Under a timeout it
-// may outlive the call, so it works on a copy and shares only its stage.
-type attempt struct {
-	call
-	handler Handler
-	result  Result
-	stage   atomic.Int32
+// guarded runs the user's code under the timeout and the panic guard.
+func (c *call) guarded(ctx context.Context) {
+	timeout := cmp.Or(c.tool.Timeout, c.options.Timeout, time.Minute)
+	switch {
+	case ctx.Err() != nil:
+		c.interrupt(ctx, preparing, context.Cause(ctx))
+	case timeout < 0:
+		c.attempt(ctx)
+	default:
+		c.attemptWithin(ctx, timeout)
+	}
 }
 
-// guarded runs the user's code under the timeout and the panic guard.
-func (c *call) guarded(ctx context.Context, result *Result) {
-	if ctx.Err() != nil {
-		*result = c.interrupted(ctx, preparing, context.Cause(ctx))
-		return
-	}
-	timeout := cmp.Or(c.tool.Timeout, c.options.Timeout, time.Minute)
-	if timeout < 0 {
-		a := attempt{call: *c}
-		a.recovering(ctx, c.beforeRun)
-		c.findings, *result = a.findings, a.result
-		return
-	}
-
-	ctx, cancel := context.WithTimeout(ctx, timeout)
+// attemptWithin makes the attempt on a goroutine that may outlive the call. So
+// that one works on a copy, of which only the stage is read until it is done.
+func (c *call) attemptWithin(parent context.Context, timeout time.Duration) {
+	ctx, cancel := context.WithTimeout(parent, timeout)
 	defer cancel()
-	a := &attempt{call: *c}
-	a.Args = bytes.Clone(c.Args) // the caller may reuse its own
-	done := make(chan struct{})
+	own := new(*c)
+	own.Args = bytes.Clone(c.Args) // the caller may reuse its own
 
 	// The hook belongs to the caller, so it runs on the caller's goroutine.
 	var ready chan chan error
-	var beforeRun func() error
 	if c.beforeRun != nil {
-		ready = make(chan chan error)
-		beforeRun = func() error { return request(ctx, ready) }
+		requests := make(chan chan error)
+		ready, own.beforeRun = requests, func() error { return request(ctx, requests) }
 	}
+	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		a.recovering(ctx, beforeRun)
+		own.attempt(ctx)
 	}()
 
 	for {
@@ -72,12 +64,12 @@ func (c *call) guarded(ctx context.Context, result *Result) {
 			continue
 		case <-done:
 		case <-ctx.Done():
-			if a.stage.CompareAndSwap(preparing, abandoned); !closed(done) {
-				*result = c.interrupted(ctx, a.stage.Load(), context.Cause(ctx))
+			if atomic.CompareAndSwapInt32(&own.stage, preparing, abandoned); !closed(done) {
+				c.interrupt(ctx, atomic.LoadInt32(&own.stage), context.Cause(ctx))
 				return
 			}
 		}
-		c.findings, *result = a.findings, a.result
+		c.findings = own.findings
 		return
 	}
 }
@@ -106,56 +98,54 @@ func closed(done <-chan struct{}) bool {
 	}
 }
 
-// recovering makes the attempt, and turns a panic into its result.
-func (a *attempt) recovering(ctx context.Context, beforeRun func() error) {
+// attempt runs the user's code, and turns a panic into the result.
+func (c *call) attempt(ctx context.Context) {
 	finished := false
 	defer func() {
 		if !finished { // recover returns nil for runtime.Goexit
-			a.result = a.panicked(recover())
+			c.panicked(recover())
 		}
 	}()
-	if a.result.Err = a.prepare(ctx); a.result.Err == nil {
-		a.run(ctx, beforeRun)
+	if c.result.Err = c.prepare(ctx); c.result.Err == nil {
+		c.run(ctx)
 	}
 	finished = true
 }
 
-func (a *attempt) panicked(value any) Result {
+func (c *call) panicked(value any) {
 	cause := &PanicError{Value: value, Stack: debug.Stack()}
-	if a.secrets == nil && a.tool.input != nil { // it may have come while they were being read
-		_, report := wire.Canonical(a.tool.input, a.Args)
-		a.secrets = report.Secrets
+	if c.secrets == nil && c.tool.input != nil { // it may have come while they were being read
+		_, report := wire.Canonical(c.tool.input, c.Args)
+		c.secrets = report.Secrets
 	}
-	if stage := a.stage.Load(); stage == returned {
-		return a.unencodable(cause)
-	} else if stage == running && a.tool.Effect != Read {
-		return Result{Err: unknownOutcome(CodeFailed, toolFailed, cause)}
+	switch at := atomic.LoadInt32(&c.stage); {
+	case at == returned:
+		c.loseResult(cause)
+	case at == running && c.tool.Effect != Read:
+		c.result = Result{Err: unknownOutcome(CodeFailed, toolFailed, cause)}
+	default:
+		c.result = Result{Err: &Error{Code: CodeFailed, Message: toolFailed, Cause: cause}}
+		defer func() { _ = recover() }() // the ErrorText hook may panic in turn
+		c.result.Err.Message = c.word(cause, toolFailed)
 	}
-	return Result{Err: &Error{Code: CodeFailed, Message: a.wordSafely(cause), Cause: cause}}
 }
 
-// wordSafely words a panic with the ErrorText hook, which may panic in turn.
-func (a *attempt) wordSafely(cause error) (text string) {
-	text = toolFailed
-	defer func() { _ = recover() }()
-	return a.word(cause, text)
-}
-
-// interrupted returns the result of a call whose context ended at the given stage.
-func (c *call) interrupted(ctx context.Context, at stage, cause error) Result {
+// interrupt ends a call whose context ended at the given stage.
+func (c *call) interrupt(ctx context.Context, at stage, cause error) {
 	code, message := CodeCanceled, "The call was canceled."
 	if errors.Is(cmp.Or(ctx.Err(), cause), context.DeadlineExceeded) {
 		code, message = CodeTimeout, "The call timed out."
 	}
 	switch {
-	case at == returned && c.tool.Effect != Read:
-		return c.unencodable(cause)
-	case at == running && c.tool.Effect != Read:
-		return Result{Err: unknownOutcome(code, message, cause)}
 	case at < running:
-		message += " The tool did not run."
+		c.result = Result{Err: &Error{Code: code, Message: message + " The tool did not run.", Cause: cause}}
+	case c.tool.Effect == Read:
+		c.result = Result{Err: &Error{Code: code, Message: message, Cause: cause}}
+	case at == running:
+		c.result = Result{Err: unknownOutcome(code, message, cause)}
+	default:
+		c.loseResult(cause)
 	}
-	return Result{Err: &Error{Code: code, Message: message, Cause: cause}}
 }
 
 // A PanicError is the Cause of a call in which the user's code panicked.

@@ -10,7 +10,8 @@ import (
 )
 
 // log writes the one record of a call.
-func (c *call) log(ctx context.Context, logger *slog.Logger, start time.Time, r *Result) {
+func (c *call) log(ctx context.Context, logger *slog.Logger, start time.Time) {
+	r := &c.result
 	level, outcome, cause := slog.LevelInfo, "ok", c.lost
 	if r.Err != nil {
 		outcome, cause = string(r.Err.Code), r.Err.Cause

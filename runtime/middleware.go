@@ -53,7 +53,8 @@ func (c *call) wrapped(ctx context.Context) (result Result) {
 			return c.middleware[i](ctx, info, func(ctx context.Context) Result { return step(ctx, i+1) })
 		}
 		if inner == nil { // so that no middleware can run a write twice
-			inner = new(c.logged(ctx))
+			c.logged(ctx)
+			inner = &c.result
 		}
 		return *inner
 	}

@@ -14,7 +14,8 @@ type derived struct {
 	tag      string
 	members  []*Schema
 	nullable bool
-	fallback []byte // Default
+	fallback []byte   // Default
+	layouts  []layout // of Patterns
 }
 
 // Resolve follows references, and alternatives that leave no choice but null.
@@ -117,6 +118,9 @@ func (x *nameIndex) build() {
 func (s *Schema) deriveOwn() {
 	s.nullable = s.Type == Null || s.Type == Any && s.Ref == nil && s.AnyOf == nil
 	s.fallback = []byte(s.Default)
+	for _, pattern := range s.Patterns {
+		s.layouts = append(s.layouts, layoutOf(pattern))
+	}
 	for _, member := range s.AnyOf {
 		if member.Type == Null {
 			s.nullable = true

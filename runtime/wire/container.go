@@ -3,8 +3,6 @@ package wire
 import (
 	"fmt"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/toolgen/toolgen/runtime/schema"
 )
 
@@ -20,6 +18,7 @@ type frame struct {
 	array  bool
 	secret bool
 	ended  bool // the closing brace has been read
+	plain  bool // so far it is an array for which Reader.items tells whether it is unique
 }
 
 type keyState uint8
@@ -163,7 +162,7 @@ func (r *Reader) findProperty(f *frame) bool {
 func (r *Reader) unknownKey(f *frame) {
 	message := "unknown key; expected no keys"
 	if names := f.node.Names(); len(names) > 0 {
-		message = "unknown key; expected " + oneOf(names, quote) + suggestion(string(r.text()), names)
+		message = "unknown key; expected " + oneOf(names, appendQuoted) + suggestion(string(r.text()), names)
 	}
 	r.isKey = false
 	r.problem(message)
@@ -202,7 +201,10 @@ func (r *Reader) nextDefault(f *frame) bool {
 	return false
 }
 
-func (r *Reader) beginArray() { r.open('[') }
+func (r *Reader) beginArray() {
+	r.open('[')
+	r.top().plain, r.repaired = r.node.UniqueItems, false
+}
 
 // nextItem moves to the array's next element. It returns false at the end.
 func (r *Reader) nextItem() bool {
@@ -214,14 +216,15 @@ func (r *Reader) nextItem() bool {
 	}
 	f.index++
 	if r.kind != ']' {
+		f.plain = f.plain && r.isNewPlainItem(f.index)
 		r.expect(f.node.Items, f.secret)
 		return true
 	}
 
-	node, count, text := f.node, f.index, r.in.data[f.start:r.in.end]
+	node, count, text, unique := f.node, f.index, r.in.data[f.start:r.in.end], f.plain && !r.repaired
 	r.leaveSource()
 	r.close(f)
-	if node.UniqueItems && count > 1 && r.mode == decoding && r.valid() {
+	if node.UniqueItems && !unique && r.mode == decoding && r.valid() {
 		r.checkUnique(node, text)
 	}
 	if !within(count, node.MinItems, node.MaxItems) {
@@ -232,26 +235,4 @@ func (r *Reader) nextItem() bool {
 
 func within(n int, least, most *int) bool {
 	return (least == nil || n >= *least) && (most == nil || n <= *most)
-}
-
-// checkUnique reads a valid array again to compare its elements as repaired,
-// so that "1" and 1, or 1 and 1.0, are the same number.
-func (r *Reader) checkUnique(s *schema.Schema, array []byte) {
-	again := newReader(s, array, comparing)
-	defer again.release()
-	first := map[string]int{}
-	key := make([]byte, 0, 64)
-	for again.beginArray(); again.nextItem(); {
-		key = again.appendValue(key[:0])
-		if key[0] == '{' || key[0] == '[' {
-			sorted := jsontext.Value(key)
-			_ = sorted.Format(jsontext.ReorderRawObjects(true)) // it is valid
-			key = sorted
-		}
-		if i, seen := first[string(key)]; seen {
-			r.problem(fmt.Sprintf("expected no item twice, but items %d and %d are equal", i, len(first)))
-			return
-		}
-		first[string(key)] = len(first)
-	}
 }

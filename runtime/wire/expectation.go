@@ -20,7 +20,7 @@ func expectation(s *schema.Schema, nullable bool) string {
 func expectedValue(s *schema.Schema) string {
 	switch {
 	case s.Tag() != "":
-		return fmt.Sprintf("an object whose %q is %s", s.Tag(), oneOf(s.Names(), quote))
+		return fmt.Sprintf("an object whose %q is %s", s.Tag(), oneOf(s.Names(), appendQuoted))
 	case s.Members() != nil:
 		var members []string
 		for _, member := range s.Members() {
@@ -32,9 +32,9 @@ func expectedValue(s *schema.Schema) string {
 
 	noun, terms := nouns[s.Type], append(numberTerms(s), stringTerms(s)...)
 	if s.Enum != nil && s.Type == schema.String {
-		noun = oneOf(s.Enum, quote)
+		noun = oneOf(s.Enum, appendQuoted)
 	} else if s.Enum != nil {
-		noun = oneOf(s.Enum, func(literal string) string { return literal })
+		noun = oneOf(s.Enum, appendLiteral)
 	}
 	if size := sizeTerm(s.MinItems, s.MaxItems, "item"); size != "" {
 		terms = append(terms, size)
@@ -116,22 +116,26 @@ func plural(n int, unit string) string {
 	return strconv.Itoa(n) + " " + unit
 }
 
-func quote(text string) string { return strconv.Quote(clip(text, maxPathStep)) }
+func quote(text string) string { return string(appendQuoted(nil, text)) }
+
+func appendQuoted(dst []byte, text string) []byte { return appendString(dst, clip(text, maxPathStep)) }
+
+func appendLiteral(dst []byte, literal string) []byte { return append(dst, literal...) }
 
 // oneOf lists choices, up to a number that keeps the message short.
-func oneOf(choices []string, spell func(string) string) string {
+func oneOf(choices []string, appendChoice func([]byte, string) []byte) string {
 	const maxListed = 30
 	if len(choices) == 1 {
-		return spell(choices[0])
+		return string(appendChoice(nil, choices[0]))
 	}
-	var listed []string
+	text := append(make([]byte, 0, 256), "one of "...)
 	for _, choice := range choices[:min(len(choices), maxListed)] {
-		listed = append(listed, spell(choice))
+		text = append(appendChoice(text, choice), ", "...)
 	}
 	if more := len(choices) - maxListed; more > 0 {
-		listed = append(listed, fmt.Sprintf("and %d more", more))
+		return fmt.Sprintf("%sand %d more", text, more)
 	}
-	return "one of " + strings.Join(listed, ", ")
+	return string(text[:len(text)-len(", ")])
 }
 
 func suggestion(sent string, names []string) string {

@@ -12,16 +12,18 @@ func Nearest(name string, names []string) string {
 	if len(name) > maxPathStep {
 		return ""
 	}
-	sent := schema.AppendFolded(nil, []byte(name))
+	sent := schema.AppendFolded(make([]byte, 0, 64), []byte(name))
 	nearest, least := "", 0
-	var known []byte
+	known := make([]byte, 0, 64)
 	for _, candidate := range names {
 		known = schema.AppendFolded(known[:0], []byte(candidate))
 		shorter, longer := min(len(sent), len(known)), max(len(sent), len(known))
-		distance := editDistance(sent, known)
-		near := distance <= (longer+1)/3 ||
-			shorter >= 3 && (bytes.Contains(sent, known) || bytes.Contains(known, sent))
-		if near && (nearest == "" || distance < least) {
+		within := shorter >= 3 && (bytes.Contains(sent, known) || bytes.Contains(known, sent))
+		tolerated := (longer + 1) / 3
+		if !within && longer-shorter > tolerated {
+			continue
+		}
+		if distance := editDistance(sent, known); (within || distance <= tolerated) && (nearest == "" || distance < least) {
 			nearest, least = candidate, distance
 		}
 	}
@@ -31,7 +33,7 @@ func Nearest(name string, names []string) string {
 // editDistance counts the insertions, deletions, changes and swaps of
 // neighbours that turn a into b.
 func editDistance(a, b []byte) int {
-	rows := make([]int, 3*(len(b)+1))
+	rows := append(make([]int, 0, 96), make([]int, 3*(len(b)+1))...)
 	before, previous, current := rows[:len(b)+1], rows[len(b)+1:2*(len(b)+1)], rows[2*(len(b)+1):]
 	for j := range previous {
 		previous[j] = j

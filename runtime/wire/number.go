@@ -1,8 +1,8 @@
 package wire
 
 import (
-	"bytes"
 	"cmp"
+	"slices"
 	"strconv"
 
 	"github.com/toolgen/toolgen/runtime/schema"
@@ -24,11 +24,12 @@ func (r *Reader) number() number {
 	}
 	s, n := r.node, number{token: r.token, text: r.token}
 	r.noteSecret(n.text)
-	n.float, n.small = smallInteger(n.text)
+	value, places, short := shortDecimal(n.text)
+	n.float, n.small = value, short && places == 0
 	switch {
-	case n.small:
-	case s.Type != schema.Integer && len(n.text) <= schema.MaxNumberSize && !bytes.ContainsAny(n.text, "eE"):
-		n.float, _ = strconv.ParseFloat(string(n.text), 64) // an infinity still orders rightly
+	case n.small, short && s.Type != schema.Integer:
+	case s.Type != schema.Integer && len(n.text) <= schema.MaxNumberSize && !slices.ContainsFunc(n.text, func(c byte) bool { return c > '9' }):
+		n.float, _ = strconv.ParseFloat(string(n.text), 64) // it has no exponent to limit; an infinity still orders rightly
 	default:
 		exact, err := schema.ParseLiteral(string(n.text))
 		if err != nil {
@@ -51,21 +52,30 @@ func (r *Reader) number() number {
 	return n
 }
 
-// smallInteger reads the commonest kind of number at a fraction of ParseFloat's cost.
-func smallInteger(text []byte) (float64, bool) {
-	const exactDigits = 15
-	digits, sign := text, int64(1)
+// exactDigits is how many decimal digits a float64 always holds.
+const exactDigits = 15
+
+var powersOfTen = [exactDigits + 1]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
+
+// shortDecimal reads the commonest kind of number, which has few digits and no
+// exponent. Both sides of its division are exact, so the quotient is the nearest float.
+func shortDecimal(text []byte) (value float64, places int, ok bool) {
+	sign := int64(1)
 	if text[0] == '-' {
-		digits, sign = text[1:], -1
+		text, sign = text[1:], -1
 	}
-	var n int64
-	for i, c := range digits {
-		if c < '0' || c > '9' || i == exactDigits {
-			return 0, false
+	if len(text) > exactDigits {
+		return 0, 0, false
+	}
+	var digits int64
+	for i, c := range text {
+		if isDigit(c) {
+			digits = digits*10 + int64(c-'0')
+		} else if places = len(text) - i - 1; c != '.' {
+			return 0, 0, false
 		}
-		n = n*10 + int64(c-'0')
 	}
-	return float64(sign * n), n != 0 || sign > 0 // -0 is a float of its own
+	return float64(sign*digits) / powersOfTen[places], places, digits != 0 || sign > 0 // -0 is a float of its own
 }
 
 func (n *number) fits(s *schema.Schema) bool {

@@ -23,6 +23,7 @@ type Reader struct {
 	keys    []keyState // one for each property of each open object
 	scratch []byte
 	scout   scout
+	items   [16][]byte // see isNewPlainItem
 }
 
 type state struct {
@@ -37,13 +38,14 @@ type state struct {
 	isKey    bool // it is the key of a map
 	unread   bool
 
-	root    *schema.Schema
-	in      *source // sources[depth-1]
-	depth   int
-	mode    mode
-	stopped bool
-	report  Report
-	foreign []int // the problems whose text comes from the user's code
+	root     *schema.Schema
+	in       *source // sources[depth-1]
+	depth    int
+	mode     mode
+	stopped  bool
+	repaired bool // since the last array began
+	report   Report
+	foreign  []int // the problems whose text comes from the user's code
 }
 
 // A mode says what a walk is for.

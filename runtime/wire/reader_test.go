@@ -140,6 +140,9 @@ func TestUniqueItems(t *testing.T) {
 	for value, unique := range map[string]bool{
 		`[1,"1",true,"true",null,[1],{"a":1},{"a":2},[1,2],[2,1]]`: true,
 		`[9007199254740992,9007199254740993]`:                      true,
+		`[10,10]`:                                                  false,
+		`["a","b","a"]`:                                            false,
+		`[0,-0]`:                                                   false,
 		`[10,1e1]`:                                                 false,
 		`[0,-0.0]`:                                                 false,
 		`["a","\u0061"]`:                                           false,
@@ -148,6 +151,9 @@ func TestUniqueItems(t *testing.T) {
 		if _, report := Canonical(s, []byte(value)); (report.Problems == nil) != unique {
 			t.Errorf("%s: %v", value, report.Problems)
 		}
+	}
+	if _, report := Canonical(parse(t, `{"uniqueItems":true,"items":{"type":"string"}}`), []byte(`["1",1]`)); report.Problems == nil {
+		t.Error("a repair made two items equal")
 	}
 	// Elements are compared as repaired, and before their defaults.
 	s = parse(t, `{"type":"array","uniqueItems":true,"items":{"type":"object","properties":{"n":{"type":"integer","default":1}}}}`)

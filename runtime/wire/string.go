@@ -26,7 +26,7 @@ func (r *Reader) string() string {
 
 	if (s.MinLength != nil || s.MaxLength != nil) && !fitsLength(text, s) {
 		r.refuse(" (" + plural(utf8.RuneCountInString(text), "character") + ")")
-	} else if !fitsShape(text, s) {
+	} else if (s.Patterns != nil || s.Format != "" || s.Base64) && !fitsShape(text, s) {
 		r.refuse("")
 	}
 	return text
@@ -51,10 +51,8 @@ func fitsLength(text string, s *schema.Schema) bool {
 }
 
 func fitsShape(text string, s *schema.Schema) bool {
-	for _, pattern := range s.Patterns {
-		if !pattern.MatchString(text) {
-			return false
-		}
+	if !s.MatchesPatterns(text) {
+		return false
 	}
 	if s.Format != "" {
 		if format, enforced := formats[s.Format]; enforced && !format.fits(text) {

@@ -60,7 +60,7 @@ func (r *Reader) narrow(member *schema.Schema) {
 }
 
 func (r *Reader) badTag(union *schema.Schema, tag []byte) {
-	message := "expected " + oneOf(union.Names(), quote)
+	message := "expected " + oneOf(union.Names(), appendQuoted)
 	if tag == nil {
 		message = "missing; " + message
 	} else {

@@ -154,6 +154,9 @@ func WriteArray[E any](w *Writer, v []E, write func(*Writer, *E)) {
 	}
 	w.buf = append(w.buf, '[')
 	for i := range v {
+		if cap(w.buf)-len(w.buf) < len(w.buf)/8 { // append would grow a long result by only a quarter
+			w.buf = slices.Grow(w.buf, len(w.buf))
+		}
 		write(w, &v[i])
 	}
 	w.end(']')
