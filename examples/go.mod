@@ -81,6 +81,7 @@ require (
 	github.com/toolgen/toolgen v0.0.0-00010101000000-000000000000
 	github.com/toolgen/toolgen/runtime/toolanthropic v0.0.0-00010101000000-000000000000
 	github.com/toolgen/toolgen/runtime/toolgemini v0.0.0-00010101000000-000000000000
+	github.com/toolgen/toolgen/runtime/toolmcp v0.0.0-00010101000000-000000000000
 	github.com/toolgen/toolgen/runtime/toolopenai v0.0.0-00010101000000-000000000000
 	github.com/segmentio/asm v1.1.3 // indirect
 	github.com/segmentio/encoding v0.5.4 // indirect
@@ -110,3 +111,5 @@ replace github.com/toolgen/toolgen/runtime/toolanthropic => ../runtime/too
 replace github.com/toolgen/toolgen/runtime/toolopenai => ../runtime/toolopenai
 
 replace github.com/toolgen/toolgen/runtime/toolgemini => ../runtime/toolgemini
+
+replace github.com/toolgen/toolgen/runtime/toolmcp => ../runtime/toolmcp
