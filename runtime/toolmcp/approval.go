@@ -38,7 +38,7 @@ func (s *service) callerOf(ctx context.Context, req *mcp.CallToolRequest) caller
 // It asks by a result that requires input. A client of revision 2026-07-28 then
 // repeats the call with the answer. For an older client the SDK sends the
 // question itself, and repeats the call in the same way.
-func (s *service) seekApproval(ctx context.Context, t *tool, req *mcp.CallToolRequest, held runtime.Result) *mcp.CallToolResult {
+func (s *service) seekApproval(ctx context.Context, t *tool, req *mcp.CallToolRequest, call runtime.Call, held runtime.Result) *mcp.CallToolResult {
 	q := question{tool: t.Name, args: held.Err.Args, caller: s.callerOf(ctx, req)}
 	var obstacle string
 	switch {
@@ -58,7 +58,7 @@ func (s *service) seekApproval(ctx context.Context, t *tool, req *mcp.CallToolRe
 		}
 	}
 	if s.ClientApproves {
-		return t.reply(s.registry.CallApproved(ctx, runtime.Call{Name: t.Name, Args: req.Params.Arguments}))
+		return t.reply(s.registry.CallApproved(ctx, call))
 	}
 	reply := t.reply(held)
 	reply.Content = append(reply.Content, &mcp.TextContent{Text: obstacle})

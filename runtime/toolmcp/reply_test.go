@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"log/slog"
 	"math"
 	"net/http"
 	"strconv"
@@ -58,6 +59,14 @@ func TestOnTheWire(t *testing.T) {
 		if got := post(t, new(shop).tools(), "tools/call", params); !strings.Contains(got, want) {
 			t.Errorf("%s gave %s, want %s", params, got, want)
 		}
+	}
+}
+
+func TestAbsentArgumentsAreNoRepair(t *testing.T) {
+	var logged strings.Builder
+	post(t, new(shop).tools().With(runtime.Options{Logger: slog.New(slog.NewTextHandler(&logged, nil))}), "tools/call", `{"name":"list"}`)
+	if got := logged.String(); !strings.Contains(got, "outcome=ok") || strings.Contains(got, "repairs") {
+		t.Errorf("the log has %s", got)
 	}
 }
 

@@ -150,13 +150,16 @@ func (s *service) call(ctx context.Context, t *tool, req *mcp.CallToolRequest) (
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: fmt.Sprintf("unknown tool %q", t.Name)}
 	}
 	call := runtime.Call{Name: t.Name, Args: req.Params.Arguments}
+	if len(call.Args) == 0 {
+		call.Args = []byte("{}") // MCP lets a client leave them out, so this is no repair
+	}
 	if req.Params.RequestState != "" {
 		return t.reply(s.resume(ctx, t, req, call)), nil
 	}
 	result := s.registry.Call(ctx, call)
 	// A middleware's own refusal has no Args, and no approval would lift it.
 	if result.Err != nil && result.Err.Code == runtime.CodeNeedsApproval && result.Err.Args != nil {
-		return s.seekApproval(ctx, t, req, result), nil
+		return s.seekApproval(ctx, t, req, call, result), nil
 	}
 	return t.reply(result), nil
 }
