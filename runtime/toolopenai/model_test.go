@@ -97,7 +97,7 @@ func TestResponsesParameters(t *testing.T) {
 func TestOnlyNewModelsGetABreakpoint(t *testing.T) {
 	for model, want := range map[string]bool{
 		"gpt-5.6": true, "gpt-5.10-mini": true, "gpt-6-astra": true,
-		"gpt-5.5": false, "gpt-5": false, "gpt-4o": false, "gpt-35-turbo": false, "gpt-oss-20b": false, "o3": false,
+		"gpt-5.5": false, "gpt-5": false, "gpt-4o": false, "gpt-35-turbo": false, "gpt-41": false, "gpt-oss-20b": false, "o3": false,
 	} {
 		bodies, _ := converse(t, responses.ResponseNewParams{Model: model}, hi)
 		if got := strings.Contains(bodies[0], `"Be brief.","prompt_cache_breakpoint":{"mode":"explicit"}`); got != want || got == strings.Contains(bodies[0], `"instructions"`) {

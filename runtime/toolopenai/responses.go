@@ -104,8 +104,8 @@ func (m *Model) request(req runtime.Request) (responses.ResponseNewParams, error
 func takesBreakpoints(model string) bool {
 	var major, minor int
 	fmt.Sscanf(model, "gpt-%d.%d", &major, &minor) // what does not match stays zero
-	const azureGPT35 = 35                          // as in gpt-35-turbo
-	return major == 5 && minor >= 6 || major > 5 && major != azureGPT35
+	// Azure's deployments often drop the dot, as in gpt-35-turbo and gpt-41.
+	return major == 5 && minor >= 6 || 5 < major && major < 10
 }
 
 func (m *Model) items(step runtime.Message) ([]adapter.Object, error) {
