@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -70,7 +71,7 @@ func (c *call) authorize(ctx context.Context) (reason Reason, denial error) {
 	waived := false
 	for _, authorize := range c.authorizers {
 		switch err := authorize(ctx, Invocation{c.tool.Tool, c.ID, c.canonical(), c.approved, c.tainted}); {
-		case errors.Is(err, ErrNeedsApproval):
+		case asksOnlyForApproval(err):
 			reason = ReasonPolicy
 		case err == WaiveTaint: // not errors.Is, which would find it joined to a denial
 			waived = true
@@ -83,8 +84,16 @@ func (c *call) authorize(ctx context.Context) (reason Reason, denial error) {
 		return ReasonRepeat, nil
 	case c.tainted && !waived && c.tool.canLeak():
 		return ReasonTainted, nil
+	case c.void:
+		return cmp.Or(reason, ReasonTool), nil
 	}
 	return reason, nil
+}
+
+// asksOnlyForApproval reports whether err is [ErrNeedsApproval] with no denial joined to it.
+func asksOnlyForApproval(err error) bool {
+	isDenial := func(wrapped error) bool { return !asksOnlyForApproval(wrapped) }
+	return errors.Is(err, ErrNeedsApproval) && !slices.ContainsFunc(wrappedBy(err), isDenial)
 }
 
 // canLeak reports whether text planted in a result could do harm through d: by a
@@ -103,12 +112,6 @@ func (c *call) toolNeedsApproval(ctx context.Context) bool {
 
 // run runs the tool, unless the caller has been told that it will not.
 func (c *call) run(ctx context.Context) {
-	if c.beforeRun != nil && ctx.Err() == nil {
-		if err := c.beforeRun(); err != nil && ctx.Err() == nil {
-			c.result.Err = &Error{Code: CodeFailed, Message: "The call could not be started. The tool did not run.", Cause: err}
-			return
-		}
-	}
 	if ctx.Err() != nil || !atomic.CompareAndSwapInt32(&c.stage, preparing, running) {
 		c.interrupt(ctx, preparing, context.Cause(ctx))
 		return
@@ -121,7 +124,7 @@ func (c *call) run(ctx context.Context) {
 		atomic.StoreInt32(&c.stage, returned)
 		c.encode()
 	// A write that was cut short by any deadline may have taken effect.
-	case ctx.Err() != nil, c.tool.Effect != Read && (errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled)):
+	case ctx.Err() != nil, c.tool.Effect != Read && (timedOut(err) || errors.Is(err, context.Canceled)):
 		c.interrupt(ctx, running, err)
 	default:
 		c.result.Err = &Error{Code: CodeFailed, Message: c.word(err, toolFailed), Cause: err}
@@ -145,16 +148,20 @@ func (c *call) encode() {
 	}
 
 	switch r.Content = r.Value; {
-	case len(r.Value) > c.maxResultBytes() && r.IsText:
-		r.Content, r.Value = trim.Text(r.Value, c.maxResultBytes())
-		r.Truncated = true
-	case len(r.Value) > c.maxResultBytes():
-		r.Content, r.Value = trim.JSON(r.Value, c.maxResultBytes())
-		r.Truncated = true
 	case len(r.Media) > 0:
 		r.Content = "The result is attached."
 	case strings.TrimSpace(r.Value) == "":
 		r.Content = "Done. There is no output."
+	case r.Untrusted || len(r.Value) > c.maxResultBytes():
+		cut, whole := trim.JSON, r.Value
+		if r.IsText {
+			cut = trim.Text
+		}
+		r.fit(c.maxResultBytes(), func(limit int) {
+			if r.Truncated = len(whole) > limit; r.Truncated {
+				r.Content, r.Value = cut(whole, limit)
+			}
+		})
 	}
 }
 

@@ -35,6 +35,8 @@ type Result struct {
 	IsText bool
 }
 
+func (r *Result) outcomeUnknown() bool { return r.Err != nil && r.Err.OutcomeUnknown }
+
 // Call checks c and, if all is well, runs its tool. It reports every failure in
 // the Result, a panic included.
 //
@@ -68,6 +70,7 @@ type terms struct {
 	approved bool
 	tainted  bool
 	doubtful bool // the same write has had an unknown outcome
+	void     bool // it was approved, but its tool has changed since, so it must be asked about again
 	origin   *origin
 	refusal  *Error // if not nil, the call only goes on record
 
@@ -118,7 +121,10 @@ func (c *call) find() {
 // make takes c through its middleware, its guards and the log.
 func (c *call) make(ctx context.Context) {
 	if c.middleware != nil {
-		c.result = new(*c).wrapped(ctx) // a copy, so that other calls stay off the heap
+		shared := new(*c) // a copy, so that other calls stay off the heap
+		result := shared.wrapped(ctx)
+		c.findings = shared.findings
+		c.result = result
 	} else {
 		c.logged(ctx)
 	}
@@ -151,6 +157,6 @@ func (c *call) settle(ctx context.Context) {
 	r.ID, r.Name = c.ID, c.Name
 	if r.Err != nil {
 		r.Err.scrub(c.secrets)
-		r.Content = r.Err.content(c.maxResultBytes())
+		r.fit(c.maxResultBytes(), func(limit int) { r.Content = r.Err.content(limit) })
 	}
 }

@@ -43,13 +43,14 @@ func (r *run) announceStart(j *job) {
 	}
 }
 
-func (r *run) announceEnd(j *job, result *Result) {
+// announceEnd takes the call that was made, as only that knows all its secrets.
+func (r *run) announceEnd(c *call) {
 	if r.OnEvent == nil {
 		return
 	}
-	e := Event{Kind: EventCallEnd, Text: j.call.redactedResult(result), CallID: j.ID, Tool: brief(j.Name)}
-	if result.Err != nil {
-		e.Code = result.Err.Code
+	e := Event{Kind: EventCallEnd, Text: c.redactedResult(&c.result), CallID: c.ID, Tool: brief(c.Name)}
+	if c.result.Err != nil {
+		e.Code = c.result.Err.Code
 	}
 	r.emit(e)
 }

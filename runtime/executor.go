@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -125,17 +127,7 @@ func (r *run) runBatch(ctx context.Context, batch []*job) (halt error) {
 	if len(batch) == 1 {
 		results[0] = r.runJob(ctx, batch[0])
 	} else {
-		slots := make(chan struct{}, orDefault(r.MaxParallel, 8))
-		var group sync.WaitGroup
-		for i, j := range batch {
-			slots <- struct{}{}
-			results[i] = j.call.failure(&Error{Code: CodeFailed, Message: toolFailed}) // stands after runtime.Goexit
-			group.Go(func() {
-				defer func() { <-slots }()
-				results[i] = r.runJob(ctx, j)
-			})
-		}
-		group.Wait()
+		r.runTogether(ctx, batch, results)
 	}
 
 	for i, j := range batch {
@@ -157,6 +149,33 @@ func (r *run) runBatch(ctx context.Context, batch []*job) (halt error) {
 	return halt
 }
 
+// runTogether runs reads, MaxParallel at a time.
+func (r *run) runTogether(ctx context.Context, reads []*job, results []Result) {
+	slots := make(chan struct{}, orDefault(r.MaxParallel, 8))
+	var group sync.WaitGroup
+	var panicked atomic.Pointer[PanicError]
+	for i, j := range reads {
+		slots <- struct{}{}
+		results[i] = j.call.failure(&Error{Code: CodeFailed, Message: toolFailed}) // stands after runtime.Goexit
+		group.Go(func() {
+			defer func() {
+				if value := recover(); value != nil {
+					panicked.CompareAndSwap(nil, &PanicError{value, debug.Stack()})
+				}
+				<-slots
+			}()
+			results[i] = r.runJob(ctx, j)
+		})
+	}
+	group.Wait()
+
+	// A panic of OnEvent's goes on where the host can recover it, as for a lone call.
+	if p := panicked.Load(); p != nil {
+		r.tools.policy.logger().ErrorContext(ctx, "a hook of the loop panicked", "conversation", r.conversation.ID, "stack", string(p.Stack))
+		panic(p.Value)
+	}
+}
+
 // runJob changes the conversation only for a write, which runs alone.
 func (r *run) runJob(ctx context.Context, j *job) Result {
 	terms := r.termsOf(j)
@@ -174,7 +193,7 @@ func (r *run) call(ctx context.Context, j *job, t terms) Result {
 	c := *j.call
 	c.terms = t
 	c.make(ctx)
-	r.announceEnd(j, &c.result)
+	r.announceEnd(&c)
 	return c.result
 }
 
@@ -182,6 +201,7 @@ func (r *run) termsOf(j *job) terms {
 	t := terms{tainted: r.tainted, doubtful: r.doubtful[j.key], origin: &origin{conversation: r.conversation.ID}}
 	if j.decision != nil {
 		t.approved = j.decision.Approve && j.hold.Contract == j.call.tool.contract()
+		t.void = j.decision.Approve && !t.approved
 		t.origin.decidedBy = j.decision.By
 	}
 	return t

@@ -31,11 +31,21 @@ func (c *call) guarded(ctx context.Context) {
 	case ctx.Err() != nil:
 		c.interrupt(ctx, preparing, context.Cause(ctx))
 	case timeout < 0:
-		c.attempt(ctx)
+		if c.attempt(ctx, checks); c.cleared(ctx) {
+			c.attempt(ctx, execution)
+		}
 	default:
 		c.attemptWithin(ctx, timeout)
 	}
 }
+
+// parts is a set of the parts of an attempt.
+type parts int
+
+const (
+	checks    parts = 1 << iota // all that comes before the tool runs
+	execution                   // running it, and encoding its result
+)
 
 // attemptWithin makes the attempt on a goroutine that may outlive the call. So
 // that one works on a copy, of which only the stage is read until it is done.
@@ -45,48 +55,50 @@ func (c *call) attemptWithin(parent context.Context, timeout time.Duration) {
 	own := new(*c)
 	own.Args = bytes.Clone(c.Args) // the caller may reuse its own
 
-	// The hook belongs to the caller, so it runs on the caller's goroutine.
-	var ready chan chan error
-	if c.beforeRun != nil {
-		requests := make(chan chan error)
-		ready, own.beforeRun = requests, func() error { return request(ctx, requests) }
+	var finished bool
+	if c.beforeRun == nil {
+		finished = own.await(ctx, checks|execution)
+	} else if finished = own.await(ctx, checks); finished && own.cleared(ctx) {
+		// The clock starts again, or a slow checkpoint would use up the tool's time.
+		ctx, cancel = context.WithTimeout(parent, timeout)
+		defer cancel()
+		finished = own.await(ctx, execution)
 	}
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		own.attempt(ctx)
-	}()
-
-	for {
-		select {
-		case reply := <-ready:
-			reply <- c.beforeRun()
-			continue
-		case <-done:
-		case <-ctx.Done():
-			if atomic.CompareAndSwapInt32(&own.stage, preparing, abandoned); !closed(done) {
-				c.interrupt(ctx, atomic.LoadInt32(&own.stage), context.Cause(ctx))
-				return
-			}
-		}
+	if finished {
 		c.findings = own.findings
-		return
+	} else {
+		c.interrupt(ctx, atomic.LoadInt32(&own.stage), context.Cause(ctx))
 	}
 }
 
-// request has the caller run its hook, and waits for what comes of it.
-func request(ctx context.Context, ready chan<- chan error) error {
-	reply := make(chan error, 1)
-	for {
-		select {
-		case ready <- reply:
-			ready = nil
-		case err := <-reply:
-			return err
-		case <-ctx.Done():
-			return ctx.Err()
+// await does the parts on a goroutine, and reports whether they ended before ctx did.
+func (c *call) await(ctx context.Context, todo parts) bool {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		c.attempt(ctx, todo)
+	}()
+	select {
+	case <-done:
+		return true
+	case <-ctx.Done():
+		atomic.CompareAndSwapInt32(&c.stage, preparing, abandoned)
+		return closed(done)
+	}
+}
+
+// cleared reports whether the checks have passed, and then the caller's last step.
+func (c *call) cleared(ctx context.Context) bool {
+	switch {
+	case c.result.Err != nil, c.beforeRun == nil:
+	case ctx.Err() != nil:
+		c.interrupt(ctx, preparing, context.Cause(ctx))
+	default:
+		if err := c.beforeRun(); err != nil {
+			c.result.Err = &Error{Code: CodeFailed, Message: "The call could not be started. The tool did not run.", Cause: err}
 		}
 	}
+	return c.result.Err == nil
 }
 
 func closed(done <-chan struct{}) bool {
@@ -99,14 +111,17 @@ func closed(done <-chan struct{}) bool {
 }
 
 // attempt runs the user's code, and turns a panic into the result.
-func (c *call) attempt(ctx context.Context) {
+func (c *call) attempt(ctx context.Context, todo parts) {
 	finished := false
 	defer func() {
 		if !finished { // recover returns nil for runtime.Goexit
 			c.panicked(recover())
 		}
 	}()
-	if c.result.Err = c.prepare(ctx); c.result.Err == nil {
+	if todo&checks != 0 {
+		c.result.Err = c.prepare(ctx)
+	}
+	if todo&execution != 0 && c.result.Err == nil {
 		c.run(ctx)
 	}
 	finished = true
@@ -133,7 +148,7 @@ func (c *call) panicked(value any) {
 // interrupt ends a call whose context ended at the given stage.
 func (c *call) interrupt(ctx context.Context, at stage, cause error) {
 	code, message := CodeCanceled, "The call was canceled."
-	if errors.Is(cmp.Or(ctx.Err(), cause), context.DeadlineExceeded) {
+	if timedOut(cmp.Or(ctx.Err(), cause)) {
 		code, message = CodeTimeout, "The call timed out."
 	}
 	switch {
@@ -146,6 +161,12 @@ func (c *call) interrupt(ctx context.Context, at stage, cause error) {
 	default:
 		c.loseResult(cause)
 	}
+}
+
+// timedOut reports whether err comes from a deadline: a context's, or a connection's.
+func timedOut(err error) bool {
+	var timeout interface{ Timeout() bool }
+	return errors.Is(err, context.DeadlineExceeded) || errors.As(err, &timeout) && timeout.Timeout()
 }
 
 // A PanicError is the Cause of a call in which the user's code panicked.

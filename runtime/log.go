@@ -40,7 +40,7 @@ func (c *call) log(ctx context.Context, logger *slog.Logger, start time.Time) {
 	for _, flag := range []struct {
 		key string
 		set bool
-	}{{"approved", c.approved}, {"truncated", r.Truncated}, {"outcome_unknown", r.Err != nil && r.Err.OutcomeUnknown}} {
+	}{{"approved", c.approved}, {"truncated", r.Truncated}, {"outcome_unknown", r.outcomeUnknown()}} {
 		if flag.set {
 			record.AddAttrs(slog.Bool(flag.key, true))
 		}
@@ -58,7 +58,7 @@ func (c *call) log(ctx context.Context, logger *slog.Logger, start time.Time) {
 		record.AddAttrs(slog.Int("repairs", len(r.Repairs)))
 	}
 	if cause != nil {
-		record.AddAttrs(slog.String("cause", wire.Scrub(fmt.Sprint(cause), c.secrets)))
+		record.AddAttrs(slog.String("cause", wire.Scrub(fmt.Sprint(cause), c.secretArgs())))
 	}
 	if c.options.LogPayloads {
 		record.AddAttrs(slog.String("args", c.redactedArgs()), slog.String("result", c.redactedResult(r)))
@@ -94,13 +94,16 @@ func (c *call) redactedArgs() string {
 // redactedResult returns what the model reads of r, less its secrets.
 func (c *call) redactedResult(r *Result) string {
 	content := r.Content
-	if r.Err == nil && r.Value != "" && c.tool.output != nil {
+	if c.secretResult {
+		return notShown
+	}
+	if r.Err == nil && r.Value != "" && c.tool != nil && c.tool.output != nil {
 		value := r.Value
 		if r.IsText {
 			value = quote(value)
 		}
 		redacted, ok := wire.Redact(c.tool.output, []byte(value))
-		if !ok || c.secretResult {
+		if !ok {
 			return notShown
 		}
 		if string(redacted) != value {

@@ -3,13 +3,15 @@ package runtime
 import (
 	"context"
 	"runtime/debug"
+	"time"
 )
 
 // A Middleware wraps the whole of a call, valid or not, for tracing, metrics and
 // audit sinks. It calls next once, and returns its result.
 //
 // It runs outside the timeout, so it must not block. If it panics, the call fails,
-// unless next has returned; then that result stands.
+// unless next has returned; then that result stands. A result that it rewrites stays
+// untrusted if it was, and it cannot hide that a write's outcome is unknown.
 type Middleware func(ctx context.Context, call *CallInfo, next func(context.Context) Result) Result
 
 // A CallInfo shows a call to a [Middleware], without its secrets.
@@ -34,16 +36,24 @@ func (c *call) wrapped(ctx context.Context) (result Result) {
 	if c.tool != nil {
 		info.Tool = &c.tool.Tool
 	}
+	start := time.Now()
 	var inner *Result
 	defer func() {
-		value := recover()
-		if value == nil {
-			return
+		if value := recover(); value != nil {
+			cause := scrubbed(&PanicError{value, debug.Stack()}, c.secretArgs())
+			if result = c.failure(&Error{Code: CodeFailed, Message: toolFailed, Cause: cause}); inner != nil {
+				c.logger().ErrorContext(ctx, "tool middleware panicked", "tool", info.Name, "id", info.ID, "cause", cause.Error())
+				result = *inner
+			}
 		}
-		cause := scrubbed(&PanicError{value, debug.Stack()}, c.secretArgs())
-		c.logger().ErrorContext(ctx, "tool middleware panicked", "tool", info.Name, "id", info.ID, "cause", cause.Error())
-		if result = c.failure(&Error{Code: CodeFailed, Message: toolFailed, Cause: cause}); inner != nil {
+		switch {
+		case inner == nil:
+			c.result = result
+			c.log(ctx, c.logger(), start)
+		case inner.outcomeUnknown() && !result.outcomeUnknown():
 			result = *inner
+		case inner.Untrusted:
+			result.Untrusted = true
 		}
 	}()
 

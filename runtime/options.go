@@ -20,9 +20,10 @@ type Options struct {
 	// MaxArgBytes bounds the arguments. The default is 4 MiB; negative is none.
 	MaxArgBytes int
 
-	// MaxResultBytes bounds Result.Content, for errors too. A longer result has its
-	// largest arrays and strings cut, keeps the rest, and says what was cut. The
-	// default is 64 KiB, and the least 64 bytes; negative is none.
+	// MaxResultBytes bounds the text that the model reads, for errors too. A longer
+	// result has its largest arrays and strings cut, keeps the rest, and says what was
+	// cut. The default is 64 KiB, and the least is 64 bytes, or up to 512 for an
+	// untrusted result, with its escapes and wrapper; negative is none.
 	MaxResultBytes int
 
 	// Logger takes one record for each call. The default is [slog.Default].
@@ -93,7 +94,12 @@ func (p policy) with(o Options) policy {
 
 func (p *policy) maxArgBytes() int { return limit(p.options.MaxArgBytes, 4<<20) }
 
-func (p *policy) maxResultBytes() int { return max(64, limit(p.options.MaxResultBytes, 64<<10)) }
+// minResultBytes leaves room for an error's code, or a note on what was cut.
+const minResultBytes = 64
+
+func (p *policy) maxResultBytes() int {
+	return max(minResultBytes, limit(p.options.MaxResultBytes, 64<<10))
+}
 
 func limit(set, byDefault int) int {
 	if set < 0 {

@@ -132,7 +132,7 @@ func (r *run) ask(ctx context.Context) error {
 	if request.OnText != nil && !streamed.Load() && reply.Text != "" {
 		request.OnText(reply.Text)
 	}
-	if r.cached && reply.Usage.CacheRead == 0 && !reply.Usage.CacheUnreported {
+	if r.cached[reply.Provider] && reply.Usage.CacheRead == 0 && !reply.Usage.CacheUnreported {
 		r.warn(ctx, "the prompt cache was in use, but this turn read nothing from it: "+cmp.Or(reply.CacheMiss, "the provider gave no reason"))
 	}
 	r.record(Entry{Turn: r.newTurn(reply)})
@@ -197,9 +197,14 @@ func (r *run) checkpoint(ctx context.Context) error {
 		return r.saveErr
 	}
 	c.Revision++
-	if err := r.Checkpoint(ctx, c); err != nil {
-		c.Revision-- // or a stale copy could count its way up to the stored revision
-		r.saveErr = fmt.Errorf("saving the conversation: %w", err)
+	r.saveErr = errors.New("saving the conversation: Checkpoint did not return")
+	defer func() {
+		if r.saveErr != nil {
+			c.Revision-- // or a stale copy could count its way up to the stored revision
+		}
+	}()
+	if r.saveErr = r.Checkpoint(ctx, c); r.saveErr != nil {
+		r.saveErr = fmt.Errorf("saving the conversation: %w", r.saveErr)
 	}
 	r.saved = len(c.Entries)
 	return r.saveErr

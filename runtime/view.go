@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -20,8 +21,8 @@ type view struct {
 	decisions map[string]bool // by call ID: whether it was approved
 	doubtful  map[string]bool // by key: the writes whose outcome is unknown
 	tainted   bool
-	cached    bool   // some turn has used the prompt cache
-	previous  prefix // that of the latest turn
+	cached    map[string]bool // by provider: whether some turn has used its prompt cache
+	previous  prefix          // that of the latest turn
 
 	round
 }
@@ -66,7 +67,7 @@ func (c *turnCall) pending() bool { return c.hold != nil && c.decision == nil &&
 
 // replay returns the view of c.
 func replay(c *Conversation, current prefix) (*view, error) {
-	v := &view{prefix: current, ids: map[string]bool{}, decisions: map[string]bool{}, doubtful: map[string]bool{}}
+	v := &view{prefix: current, ids: map[string]bool{}, decisions: map[string]bool{}, doubtful: map[string]bool{}, cached: map[string]bool{}}
 	if c.ID == "" && len(c.Entries) > 0 || c.Revision < 0 {
 		return nil, damaged(errors.New("it has no ID, or a negative revision"))
 	}
@@ -74,6 +75,13 @@ func replay(c *Conversation, current prefix) (*view, error) {
 		if err := v.add(e); err != nil {
 			return nil, damaged(fmt.Errorf("entry %d: %w", i, err))
 		}
+	}
+	// Later turns were made without the reasoning that a change dropped, so it stays
+	// dropped even if the change is undone.
+	stale := false
+	for i, m := range slices.Backward(v.messages) {
+		stale = stale || m.StaleReasoning
+		v.messages[i].StaleReasoning = stale && m.Role == RoleModel
 	}
 	return v, nil
 }
@@ -119,7 +127,7 @@ func (v *view) addTurn(t *Turn) error {
 	v.text += t.Text
 	v.turns++
 	v.usage = v.usage.Add(t.Usage)
-	v.cached = v.cached || t.Usage.CacheRead+t.Usage.CacheWrite > 0
+	v.cached[t.Provider] = v.cached[t.Provider] || t.Usage.CacheRead+t.Usage.CacheWrite > 0
 
 	for _, saved := range t.Calls {
 		if v.ids[saved.ID] || !portableID.MatchString(saved.ID) {
@@ -164,7 +172,7 @@ func (v *view) addStep(e Entry) error {
 	case e.Answered != nil && strings.TrimSpace(e.Answered.Content) != "":
 		c.answer = e.Answered
 		v.open--
-		v.noteAnswer(e.Answered)
+		v.noteAnswer(e.Answered, c.started)
 		v.closeTurn()
 	case e.Hold != nil && !c.started:
 		c.hold, c.decision = e.Hold, nil
@@ -178,7 +186,7 @@ func (v *view) addStep(e Entry) error {
 	return nil
 }
 
-func (v *view) noteAnswer(a *Answered) {
+func (v *view) noteAnswer(a *Answered, started bool) {
 	v.tainted = v.tainted || a.Untrusted
 	v.unsettled = v.unsettled || a.OutcomeUnknown
 	if v.bound == "" {
@@ -190,7 +198,7 @@ func (v *view) noteAnswer(a *Answered) {
 	if a.Write && (a.OutcomeUnknown || a.Code == "") {
 		v.doubtful[a.Key] = a.OutcomeUnknown
 	}
-	if a.Write && a.Key != v.lastWrite {
+	if started && a.Key != v.lastWrite { // a write that was refused has changed nothing
 		v.lastWrite, v.repeats = a.Key, map[string]repeat{}
 	}
 	r := v.repeats[a.Key]

@@ -128,12 +128,18 @@ func (t *trimmer) array(value []byte, budget int, path string, depth int) []byte
 	return slices.Concat([]byte("["), bytes.Join(kept, []byte(",")), []byte("]"))
 }
 
-// object gives its largest values an equal share of what the others leave. If
-// there are too many keys for that, as in a map, it keeps the first.
+// object cuts its largest value if that is enough, and otherwise gives its largest
+// values an equal share of what the others leave. If there are too many keys for
+// that, as in a map, it keeps the first.
 func (t *trimmer) object(value []byte, budget int, path string, depth int) []byte {
 	// More members than this cannot all be kept.
 	seen := 0
 	members, count := parts(value, func(int) bool { seen++; return seen < budget })
+	if len(members) == count {
+		if cut, ok := t.largest(value, members, budget, path, depth); ok {
+			return cut
+		}
+	}
 	share := fairShare(members, budget)
 	out := []byte("{")
 	kept := 0
@@ -156,6 +162,28 @@ func (t *trimmer) object(value []byte, budget int, path string, depth int) []byt
 		t.note(path, "has %d of %d keys.", kept, count/2)
 	}
 	return append(bytes.TrimSuffix(out, []byte(",")), '}')
+}
+
+// largest fits an object by cutting its largest value alone, if that can be done.
+func (t *trimmer) largest(value []byte, members [][]byte, budget int, path string, depth int) ([]byte, bool) {
+	var key, largest []byte
+	start, offset := 0, len("{")
+	for pair := range slices.Chunk(members, 2) {
+		offset += len(pair[0]) + len(":")
+		if len(pair[1]) > len(largest) {
+			key, largest, start = pair[0], pair[1], offset
+		}
+		offset += len(pair[1]) + len(",")
+	}
+	room := budget - (len(value) - len(largest))
+	if largest[0] == '{' && room < budget/2 && budget > len(members)*leastUseful { // it would lose its own small members
+		return nil, false
+	}
+	cut, ok := t.fit(largest, room, path+"/"+string(key[1:len(key)-1]), depth+1)
+	if !ok {
+		return nil, false
+	}
+	return slices.Concat(value[:start], cut, value[start+len(largest):]), true
 }
 
 // fairShare returns the greatest size to which an object's values can be limited

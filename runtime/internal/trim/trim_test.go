@@ -80,3 +80,27 @@ func FuzzJSON(f *testing.F) {
 		}
 	})
 }
+
+func TestTheRestStaysWholeIfCuttingTheLargestIsEnough(t *testing.T) {
+	for limit, rest := range map[int]string{
+		128:  `"cursor":"next-page","total":5000`,
+		1000: `"cursor":"` + strings.Repeat("c", 400) + `"`,
+	} {
+		if got := check(t, `{"rows":`+list(5000, `"größe"`)+","+rest+"}", limit); !strings.Contains(got, rest) {
+			t.Errorf("limit %d gave %s", limit, got)
+		}
+	}
+}
+
+func BenchmarkJSON(b *testing.B) {
+	for _, megabytes := range []int{5, 50} {
+		value := `{"rows":` + list(megabytes*100_000, `"größe"`) + `,"cursor":"next-page"}`
+		b.Run(fmt.Sprint(megabytes, "MB"), func(b *testing.B) {
+			b.SetBytes(int64(len(value)))
+			b.ReportAllocs()
+			for b.Loop() {
+				JSON(value, 64<<10)
+			}
+		})
+	}
+}
