@@ -53,7 +53,7 @@ const (
 	ReasonRepeat  Reason = "repeat"  // the same write may have taken effect already
 	ReasonTainted Reason = "tainted" // third-party text may have prompted it
 	ReasonPolicy  Reason = "policy"  // Options.Authorize asks for it
-	ReasonTool    Reason = "tool"    // it is destructive, or has //tool:approve
+	ReasonTool    Reason = "tool"    // it is destructive, or its own directive asks for it
 )
 
 // Error returns the code and the message.
