@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
+	"time"
 
 	"github.com/toolgen/toolgen/gen/internal/emit"
 	"github.com/toolgen/toolgen/gen/internal/model"
@@ -88,11 +90,10 @@ func Write(files []File) error {
 		}
 	}()
 	for _, f := range files {
-		if f.New == nil || !f.Stale() {
+		if sweep(filepath.Dir(f.Path)); f.New == nil || !f.Stale() {
 			continue
 		}
-		// The go command ignores a name that starts with a dot.
-		out, err := os.CreateTemp(filepath.Dir(f.Path), ".toolgen-*")
+		out, err := os.CreateTemp(filepath.Dir(f.Path), temporaryPrefix)
 		if err != nil {
 			return &fs.PathError{Op: "write", Path: f.Path, Err: errors.Unwrap(err)}
 		}
@@ -114,4 +115,21 @@ func Write(files []File) error {
 		}
 	}
 	return nil
+}
+
+// temporaryPrefix starts with a dot, so that the go command ignores the file.
+const temporaryPrefix = ".toolgen-tmp"
+
+// sweep removes the temporary files that a killed run has left in dir. A young one
+// may belong to a run that is under way.
+func sweep(dir string) {
+	entries, _ := os.ReadDir(dir) // litter is not worth failing for
+	for _, entry := range entries {
+		if !strings.HasPrefix(entry.Name(), temporaryPrefix) {
+			continue
+		}
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > time.Minute {
+			os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
 }

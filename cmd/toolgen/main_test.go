@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -139,6 +140,10 @@ func TestWritesOnlyWhatItShould(t *testing.T) {
 func TestTwoGeneratorsAtOnce(t *testing.T) {
 	m := generated(t)
 	m.Write("boiler/valve.go", valve)
+	m.Write("boiler/.toolgen-tmp1", "left by a run that was killed")
+	if err := os.Chtimes(m.Path("boiler/.toolgen-tmp1"), time.Time{}, time.Now().Add(-time.Hour)); err != nil {
+		t.Fatal(err)
+	}
 	var group sync.WaitGroup
 	for range 4 {
 		group.Go(func() {
