@@ -174,7 +174,7 @@ var Table = []Group{
 			{Description, "TEXT", OnFunc | onValue | OnConst, "What the model reads in place of the comment. Repeat it to continue.", text, true},
 			{Example, "JSON", OnFunc | onValue, "An example of the arguments or of the value. It is checked at generation.", text, true},
 			{Nolint, "RULE REASON", OnFunc | onValue | OnPackage, "Switches a lint rule off here. The reason is required.", nolint, true},
-			{Error, "", OnType | OnVar, "The model may read this error's own text, but not that of what wraps it or what it wraps.", noArgs, false},
+			{Error, "", OnType | OnConst | OnVar, "The model may read this error's own text, but not that of what wraps it or what it wraps.", noArgs, false},
 			{Registry, "NAME", OnPackage, "Renames the generated function Tools.", identifier, false},
 		},
 	},

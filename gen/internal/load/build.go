@@ -147,7 +147,7 @@ func (b *builder) addErrors(pkg *model.Package, u *unit) {
 		}
 		var public []model.PublicError
 		switch obj := obj.(type) {
-		case *types.Var:
+		case *types.Var, *types.Const:
 			if types.AssignableTo(obj.Type(), errorType) && obj.Name() != "_" {
 				public = append(public, model.PublicError{Go: b.spellName(obj)})
 			}
@@ -172,7 +172,7 @@ func (b *builder) addErrors(pkg *model.Package, u *unit) {
 	slices.SortFunc(pkg.Errors, func(a, b model.PublicError) int { return cmp.Compare(a.Go.String(), b.Go.String()) })
 }
 
-// variable returns the variable that expr names in the root package, or nil.
+// variable returns the variable or constant that expr names in the root package, or nil.
 func (b *builder) variable(expr ast.Expr) types.Object {
 	info := types.Info{Uses: map[*ast.Ident]types.Object{}}
 	if types.CheckExpr(b.fset, b.root.types, expr.Pos(), expr, &info) != nil {
@@ -182,8 +182,8 @@ func (b *builder) variable(expr ast.Expr) types.Object {
 	if selector, ok := expr.(*ast.SelectorExpr); ok {
 		name = selector.Sel
 	}
-	if v, ok := info.Uses[name].(*types.Var); ok && !v.IsField() {
-		return v
+	if obj := info.Uses[name]; obj != nil && obj.Parent() != nil { // a field has none
+		return obj
 	}
 	return nil
 }
