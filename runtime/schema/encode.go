@@ -57,6 +57,7 @@ type encoder struct {
 	buf            []byte
 	root           *Schema
 	prose, secrets bool
+	alwaysRequired bool // write "required" even if it is empty
 }
 
 func (e *encoder) schema(s *Schema) { e.object(func() { e.keywords(s) }) }
@@ -138,7 +139,9 @@ func (e *encoder) objectKeywords(s *Schema) {
 				}
 			}
 		})
-		list(e, "required", required, e.string)
+		if list(e, "required", required, e.string); required == nil && e.alwaysRequired {
+			e.key("required").raw("[]")
+		}
 	}
 	if s.Keys != nil {
 		e.key("propertyNames").schema(s.Keys)

@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"regexp/syntax"
@@ -55,9 +54,7 @@ func openAIStrict(s *Schema) ([]byte, error) {
 	if err := checkOpenAISize(s); err != nil {
 		return nil, err
 	}
-	// An object needs "required" even when it has no keys. Only a keyword can
-	// match here: quotes in strings are escaped, and no default or example is left.
-	return bytes.ReplaceAll(s.JSON(), []byte(`"properties":{},`), []byte(`"properties":{},"required":[],`)), nil
+	return escapeHTML(s.encode(encoder{prose: true, alwaysRequired: true})), nil
 }
 
 func openAICarries(_ *Schema, k keyword) bool {
