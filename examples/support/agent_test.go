@@ -141,10 +141,10 @@ func TestWhatNeedsApproval(t *testing.T) {
 		err      error
 		refunded int
 	}{
-		"a small refund":             {[]tooltest.Step{refund20, tooltest.Say("Done.")}, nil, 2000},
-		"small refunds that add up":  {[]tooltest.Step{refund20, refund20, refund20}, runtime.ErrNeedsApproval, 4000},
-		"a refund that a review bid": {[]tooltest.Step{reviews, refund20}, runtime.ErrNeedsApproval, 0},
-		"a cancellation":             {[]tooltest.Step{tooltest.Call(ToolCancelOrder, `{"order_id":"A-1043"}`)}, runtime.ErrNeedsApproval, 0},
+		"a small refund":            {[]tooltest.Step{refund20, tooltest.Say("Done.")}, nil, 2000},
+		"small refunds that add up": {[]tooltest.Step{refund20, refund20, refund20}, runtime.ErrNeedsApproval, 4000},
+		"a refund after a review":   {[]tooltest.Step{reviews, refund20}, runtime.ErrNeedsApproval, 0},
+		"a cancellation":            {[]tooltest.Step{tooltest.Call(ToolCancelOrder, `{"order_id":"A-1043"}`)}, runtime.ErrNeedsApproval, 0},
 	} {
 		t.Run(name, func(t *testing.T) {
 			th := adasThread(t, t.TempDir())
@@ -153,6 +153,13 @@ func TestWhatNeedsApproval(t *testing.T) {
 				t.Errorf("got %v and %d cents refunded, want %v and %d", err, got, tt.err, tt.refunded)
 			}
 		})
+	}
+}
+
+func TestTheLimitHoldsInTheDatabaseToo(t *testing.T) {
+	shop := Shop{adasThread(t, t.TempDir()).db}
+	if _, err := shop.RefundOrder(t.Context(), "ada", "A-1041", refundLimit+1); !errors.Is(err, errNoRefund) {
+		t.Errorf("with no approval, got %v, want %v", err, errNoRefund)
 	}
 }
 

@@ -18,6 +18,12 @@ type terminal struct {
 	out io.Writer
 }
 
+// cautions are what to know before approving, beyond the call itself.
+var cautions = map[runtime.Reason]string{
+	runtime.ReasonRepeat:  "This may have been done already. ",
+	runtime.ReasonTainted: "A review may have prompted this. ",
+}
+
 // chat carries a conversation on until the input ends. It may be left at any
 // point, even at a question: the next chat goes on from what was saved.
 func (t terminal) chat(ctx context.Context, loop *runtime.Loop, c *runtime.Conversation) error {
@@ -32,7 +38,7 @@ func (t terminal) chat(ctx context.Context, loop *runtime.Loop, c *runtime.Conve
 		switch {
 		case errors.Is(err, runtime.ErrNeedsApproval):
 			call := outcome.Pending[0]
-			answer, ok := t.ask(fmt.Sprintf("Approve %s %s? [y/N] ", call.Name, call.Args))
+			answer, ok := t.ask(fmt.Sprintf("%sApprove %s %s? [y/N] ", cautions[c.Reason(call.ID)], call.Name, call.Args))
 			if !ok {
 				return t.in.Err()
 			}

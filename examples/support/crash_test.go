@@ -29,9 +29,10 @@ func TestKilledInTheMiddleOfAWrite(t *testing.T) {
 			killVictim(t, dir, moment)
 
 			model := tooltest.Script(tooltest.Call(ToolRefundOrder, refund60))
-			_, err := newLoop(model, th, io.Discard).Resume(asAda, load(t, th), approval)
-			if !errors.Is(err, runtime.ErrNeedsApproval) {
-				t.Fatalf("the model tried again and got %v, want a pause", err)
+			c := load(t, th)
+			outcome, err := newLoop(model, th, io.Discard).Resume(asAda, c, approval)
+			if !errors.Is(err, runtime.ErrNeedsApproval) || c.Reason(outcome.Pending[0].ID) != runtime.ReasonRepeat {
+				t.Fatalf("the model tried again and got %v, want a pause that warns of a repeat", err)
 			}
 			if got := model.Answers()[0].Content; !strings.Contains(got, "unknown") {
 				t.Errorf("the model read %s, want that the outcome is unknown", got)

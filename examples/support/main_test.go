@@ -33,6 +33,11 @@ func TestPauseSurvivesARestart(t *testing.T) {
 	session(t, ada, "y\n", question, `"state":"cancelled"`)
 }
 
+func TestAReviewMakesTheAgentAsk(t *testing.T) {
+	cfg := config{provider: "scripted", dir: t.TempDir(), customer: "ada"}
+	session(t, cfg, "reviews of kettle\nrefund $20 of A-1041\n", "A review may have prompted this. Approve refund_order")
+}
+
 func TestEscapeSequencesAreNotPrinted(t *testing.T) {
 	var out strings.Builder
 	terminal{out: &out}.printf("%s\n", "a\x1b[2J\rb")

@@ -5,6 +5,8 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+
+	"github.com/toolgen/toolgen/runtime"
 )
 
 //go:generate go tool toolgen
@@ -89,10 +91,13 @@ func (s *Shop) RefundOrder(
 	//tool:maximum 1000000
 	cents int,
 ) (Order, error) {
+	// Another conversation may have refunded since overLimit looked, so the
+	// statement holds an unapproved call to the limit as well.
 	return s.oneOrder(ctx, errNoRefund, `
 		UPDATE orders SET refunded = refunded + ?3
 		WHERE customer = ?1 AND id = ?2 AND state = 'delivered' AND refunded + ?3 <= cents
-		RETURNING `+orderColumns, c, orderID, cents)
+			AND (?4 OR refunded + ?3 <= ?5)
+		RETURNING `+orderColumns, c, orderID, cents, runtime.Approved(ctx), refundLimit)
 }
 
 // overLimit counts earlier refunds too, so that many small ones cannot pass for
