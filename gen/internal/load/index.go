@@ -281,7 +281,10 @@ func (in *indexer) checkTheRest() {
 		followsCode, attached := in.attached[group]
 		for _, comment := range group.List {
 			if !directive.Is(comment) {
-				directive.CheckProse(in.fset, comment, followsCode, in.diags)
+				// This is a guess, and the user could not reword a library's comment.
+				if in.file.unit.editable() {
+					directive.CheckProse(in.fset, comment, followsCode, in.diags)
+				}
 			} else if !attached {
 				in.diags.Add(in.fset.PositionFor(comment.Pos(), false),
 					"%s is attached to nothing; put it directly above one top-level declaration, field or parameter, with no blank line between",
