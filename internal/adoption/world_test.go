@@ -44,15 +44,13 @@ func newWorld(t *testing.T) world {
 	}
 	w := world{scratch.Empty(t), scratch.Empty(t)}
 	copyWorkingTree(t, w.clone)
-	for _, dir := range []string{".", adapterDir} {
-		// Unlike download, tidy also fetches what the dependencies' tests import.
-		w.clone.Run("go", "-C", dir, "mod", "tidy")
-	}
-	copyWorkingTree(t, w.clone) // what is tested is what is there, tidy or not
-	downloads := filepath.Join(strings.TrimSpace(w.clone.Run("go", "env", "GOMODCACHE")), "cache", "download")
+	download(t, w.clone)
+	goEnv := func(name string) string { return strings.TrimSpace(w.clone.Run("go", "env", name)) }
+	downloads := filepath.Join(goEnv("GOMODCACHE"), "cache", "download")
 
 	for name, value := range map[string]string{
 		"GOENV":       "off",
+		"GOCACHE":     goEnv("GOCACHE"),
 		"GOTOOLCHAIN": "local",
 		"GOMODCACHE":  t.TempDir(),
 		"GOPROXY":     fileURL(w.proxy.Dir) + "," + fileURL(downloads),
@@ -80,6 +78,20 @@ func newWorld(t *testing.T) world {
 	w.clone.Run("git", "add", ".")
 	w.clone.Run("git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "--message=Snapshot")
 	return w
+}
+
+// download has the real module cache fetch the other modules that a user comes to
+// need, without the adapter and then with it. Their versions can be higher than in
+// either of our go.mod files.
+func download(t *testing.T, clone *scratch.Module) {
+	m := newModule(t)
+	m.Run("go", "mod", "edit", "-tool="+scratch.Toolgen+"/cmd/toolgen",
+		"-replace="+scratch.Toolgen+"="+clone.Dir, "-replace="+adapter+"="+clone.Path(adapterDir))
+	for _, step := range []struct{ module, files string }{{scratch.Toolgen, "app"}, {adapter, "adapter"}} {
+		m.Run("go", "mod", "edit", "-require="+step.module+"@"+version)
+		unpack(t, m, step.files)
+		m.Run("go", "mod", "tidy")
+	}
 }
 
 // copyWorkingTree reads the files in this process, so that go test sees that its
