@@ -45,7 +45,8 @@ type Package struct {
 	Path        string // its import path
 	Diagnostics []Diagnostic
 
-	model *model.Package
+	model     *model.Package
+	hasErrors bool
 }
 
 // Load reads the packages that the patterns name, as the go command would, and
@@ -73,13 +74,13 @@ func Load(c Config, patterns ...string) ([]*Package, error) {
 				diags = append(diags, finding)
 			}
 		}
-		packages[i] = &Package{Path: result.Package.Path, Diagnostics: diags.Sorted(), model: result.Package}
+		packages[i] = &Package{Path: result.Package.Path, Diagnostics: diags.Sorted(), model: result.Package, hasErrors: diags.HasErrors()}
 	}
 	return packages, nil
 }
 
 // HasErrors reports whether any of p's diagnostics stops generation.
-func (p *Package) HasErrors() bool { return diag.List(p.Diagnostics).HasErrors() }
+func (p *Package) HasErrors() bool { return p.hasErrors }
 
 // Tools returns p's tools, sorted by name, or none if p has errors.
 func (p *Package) Tools() []schema.Tool {

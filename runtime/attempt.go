@@ -134,6 +134,9 @@ func (c *call) run(ctx context.Context) {
 
 func (c *call) encode() {
 	out, err := wire.Encode(c.handler)
+	if err == nil && c.tool.CheckOutput && c.tool.output != nil && !out.Text && out.Content != "" {
+		err = wire.CheckResult(c.tool.output, []byte(out.Content))
+	}
 	if err != nil {
 		c.loseResult(err)
 		return

@@ -67,7 +67,7 @@ func Merge(registries ...*Registry) (*Registry, error) {
 	slices.SortFunc(merged.entries, func(a, b entry) int { return cmp.Compare(a.Name, b.Name) })
 	for i := 1; i < len(merged.entries); i++ {
 		if name := merged.entries[i].Name; name == merged.entries[i-1].Name {
-			return nil, fmt.Errorf("two tools are named %s", name)
+			return nil, fmt.Errorf("two tools are named %s; give one another name, as with //tool:name", name)
 		}
 	}
 	return merged, nil

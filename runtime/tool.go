@@ -49,6 +49,10 @@ type Tool struct {
 	Input, Output string
 	Examples      []string // arguments, as JSON
 
+	// CheckOutput has each JSON result checked against Output. Generated code sets
+	// it where a //tool:schema states the shape of a result.
+	CheckOutput bool
+
 	// Errors are those whose text the model may read, beside any from [Errorf].
 	Errors []PublicError
 

@@ -8,7 +8,9 @@ import (
 )
 
 func (s *session) generate() error {
-	return s.eachOutput(func(gen.Diagnostic) bool { return true }, func(files []gen.File) {
+	// Warnings wait until the errors are mended, so that those stand out.
+	show := func(pkg *gen.Package, d gen.Diagnostic) bool { return !d.Warning || !pkg.HasErrors() }
+	return s.eachOutput(show, func(files []gen.File) {
 		if err := gen.Write(files); err != nil {
 			s.fail(err)
 		}
@@ -23,7 +25,7 @@ func (s *session) check() error {
 		s.failed = true
 		for _, f := range files {
 			if f.Stale() {
-				fmt.Fprintf(s.stderr, "%s:1:1: %s; run go generate\n", s.relative(f.Path), staleness(f))
+				fmt.Fprintf(s.stderr, "%s:1:1: %s; run go generate, or go tool toolgen in its directory\n", s.relative(f.Path), staleness(f))
 			}
 		}
 		s.explain(files[0])
@@ -31,7 +33,7 @@ func (s *session) check() error {
 }
 
 // eachOutput calls do with the files of each package that has no errors.
-func (s *session) eachOutput(show func(gen.Diagnostic) bool, do func([]gen.File)) error {
+func (s *session) eachOutput(show func(*gen.Package, gen.Diagnostic) bool, do func([]gen.File)) error {
 	if err := s.parse(); err != nil {
 		return err
 	}

@@ -79,6 +79,12 @@ These need a directive:
     an interface                       //tool:union
     a type with its own JSON methods   //tool:schema
 
+Say it once for a type that you cannot edit:
+
+    //tool:schema {"type":"string"}
+    //tool:pattern ^-?\d+(\.\d+)?$
+    type _ = decimal.Decimal
+
 runtime.Nullable[T] is an optional argument that tells absent, null and a value
 apart. A string result is sent as it is, a runtime.Media as an image or a file,
 and any other as JSON.

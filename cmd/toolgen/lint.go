@@ -79,7 +79,7 @@ func (s *session) findings() (found []gen.Diagnostic, err error) {
 		return found, nil
 	}
 	seen := map[gen.Diagnostic]bool{}
-	_, err = s.load(func(d gen.Diagnostic) bool {
+	_, err = s.load(func(_ *gen.Package, d gen.Diagnostic) bool {
 		if d.Rule != "" && !seen[d] {
 			found, seen[d] = append(found, d), true
 		}

@@ -106,23 +106,26 @@ func (s *session) parse() error {
 }
 
 // load reads the packages in s.args, and reports the diagnostics that show selects.
-func (s *session) load(show func(gen.Diagnostic) bool) ([]*gen.Package, error) {
+func (s *session) load(show func(*gen.Package, gen.Diagnostic) bool) ([]*gen.Package, error) {
 	packages, err := gen.Load(s.config, s.args...)
 	// A mistake in a shared type is met from each package that uses it.
 	shown := map[gen.Diagnostic]bool{}
 	for _, pkg := range packages {
 		s.failed = s.failed || pkg.HasErrors()
 		for _, d := range pkg.Diagnostics {
-			if !shown[d] && show(d) {
-				shown[d] = true
-				fmt.Fprintln(s.stderr, s.relocate(d))
+			if shown[d] || !show(pkg, d) {
+				continue
 			}
+			if shown[d] = true; d.Warning {
+				d.Rule = "warning: " + d.Rule
+			}
+			fmt.Fprintln(s.stderr, s.relocate(d))
 		}
 	}
 	return packages, err
 }
 
-func errorsOnly(d gen.Diagnostic) bool { return !d.Warning }
+func errorsOnly(_ *gen.Package, d gen.Diagnostic) bool { return !d.Warning }
 
 // fail reports what kept one package from being done.
 func (s *session) fail(err error) {

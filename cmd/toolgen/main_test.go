@@ -172,8 +172,8 @@ func TestCheckSaysWhatChanged(t *testing.T) {
 
 	m.Write("boiler/boiler.go", strings.NewReplacer("maximum 10", "maximum 20", "in bar", "in psi").Replace(boiler))
 	m.Write("boiler/valve.go", valve)
-	want := `boiler/tools.gen.json:1:1: is out of date; run go generate
-boiler/tools.gen.go:1:1: is out of date; run go generate
+	want := `boiler/tools.gen.json:1:1: is out of date; run go generate, or go tool toolgen in its directory
+boiler/tools.gen.go:1:1: is out of date; run go generate, or go tool toolgen in its directory
 	pressure: /description: "Reads the pressure at one gauge of the boiler, in bar." is now "Reads the pressure at one gauge of the boiler, in psi."
 	pressure: /inputSchema/properties/samples/maximum: 10 is now 20
 	vent: added
@@ -237,7 +237,7 @@ func TestLint(t *testing.T) {
 
 	const vague = "package boiler\n\n// Get balance.\n//\n//tool:read\nfunc GetBalance() {}\n"
 	m.Write("boiler/vague.go", vague)
-	expect(t, m, exitOK, "boiler/vague.go:3:1: vague-description: ", "./boiler")
+	expect(t, m, exitOK, "boiler/vague.go:3:1: warning: vague-description: ", "./boiler")
 	var found []finding
 	if err := json.Unmarshal([]byte(expect(t, m, exitFindings, "", "lint", "-format=json", "./boiler")), &found); err != nil || len(found) != 1 {
 		t.Fatalf("got %v, %v", found, err)

@@ -40,6 +40,7 @@ func Tools() *runtime.Registry {
 			Effect:      runtime.Read,
 			Input:       `{"type":"object","properties":{"floor":{"description":"A plane figure.","anyOf":[{"type":"object","properties":{"kind":{"type":"string","enum":["right_triangle"]},"legs":{"type":"array","description":"The two shorter sides, in metres.","items":{"type":"number"},"minItems":2,"maxItems":2}},"required":["kind","legs"],"additionalProperties":false},{"type":"object","properties":{"kind":{"type":"string","enum":["square"]},"side":{"type":"number","description":"In metres."}},"required":["kind","side"],"additionalProperties":false}]}},"required":["floor"],"additionalProperties":false}`,
 			Output:      `{"description":"A whole number of any size.","anyOf":[{"type":"integer"},{"type":"null"}]}`,
+			CheckOutput: true,
 			Errors:      toolErrors(),
 			New:         func() runtime.Handler { return &toolCallCountTiles{} },
 		},

@@ -203,6 +203,8 @@ func (p *parser) assertion(d *draft, keyword string) {
 		} else {
 			d.Closed = !p.bool()
 		}
+	case "nullable":
+		p.fail(`"nullable" is not JSON Schema; list the types, as in "type":["string","null"]`)
 	default:
 		p.fail("toolgen does not enforce the keyword %q", keyword)
 	}

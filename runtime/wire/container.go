@@ -35,6 +35,7 @@ func (r *Reader) open(want kind) {
 	if !r.is(want) {
 		node = nil
 	} else if len(r.frames) == maxDepth {
+		r.beyondLimits = true
 		r.stop(r.path(), fmt.Sprintf("expected at most %d levels of nesting", maxDepth))
 	}
 	r.frames = append(r.frames, frame{

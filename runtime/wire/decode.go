@@ -2,6 +2,7 @@ package wire
 
 import (
 	"bytes"
+	"fmt"
 	"sync"
 
 	"github.com/toolgen/toolgen/runtime/schema"
@@ -40,6 +41,23 @@ func Decode(s *schema.Schema, args []byte, into interface{ Read(*Reader) }) Repo
 // returns nil if there are problems.
 func Canonical(s *schema.Schema, args []byte) ([]byte, Report) {
 	return rewrite(s, args, decoding)
+}
+
+// CheckResult returns an error if value, a result, does not fit s as it stands.
+// The limits on arguments do not bind a result, so what lies beyond them passes.
+func CheckResult(s *schema.Schema, value []byte) error {
+	r := newReader(s, value, decoding)
+	r.settle()
+	beyondLimits := r.beyondLimits
+	report := r.finish()
+	switch {
+	case beyondLimits:
+	case report.Problems != nil:
+		return fmt.Errorf("it does not fit the output schema at %q: %s", report.Problems[0].Path, report.Problems[0].Message)
+	case report.Repairs != nil:
+		return fmt.Errorf("it does not fit the output schema at %q: the JSON type differs", report.Repairs[0].Path)
+	}
+	return nil
 }
 
 func rewrite(s *schema.Schema, value []byte, m mode) ([]byte, Report) {

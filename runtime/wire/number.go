@@ -33,6 +33,7 @@ func (r *Reader) number() number {
 	default:
 		exact, err := schema.ParseLiteral(string(n.text))
 		if err != nil {
+			r.beyondLimits = true
 			r.refuse("; " + err.Error())
 			return number{}
 		}

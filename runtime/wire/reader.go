@@ -38,14 +38,15 @@ type state struct {
 	isKey    bool // it is the key of a map
 	unread   bool
 
-	root     *schema.Schema
-	in       *source // sources[depth-1]
-	depth    int
-	mode     mode
-	stopped  bool
-	repaired bool // since the last array began
-	report   Report
-	foreign  []int // the problems whose text comes from the user's code
+	root         *schema.Schema
+	in           *source // sources[depth-1]
+	depth        int
+	mode         mode
+	stopped      bool
+	beyondLimits bool // of nesting, or of a number's size
+	repaired     bool // since the last array began
+	report       Report
+	foreign      []int // the problems whose text comes from the user's code
 }
 
 // A mode says what a walk is for.

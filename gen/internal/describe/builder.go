@@ -62,7 +62,7 @@ func (b *builder) root(v model.Value) *schema.Schema {
 	b.recursive = recursiveTypes(v.Type)
 	at := place{path: b.tool.Func.Name, pos: b.tool.Pos, expand: true, topLevel: true}
 	if b.output {
-		at.path = "the result of " + at.path
+		at.path += "()"
 	}
 	s := b.value(v, at)
 	if b.properties > maxProperties {
@@ -160,7 +160,7 @@ func (b *builder) shape(t *model.Type, at place) *schema.Schema {
 	case model.Invalid:
 		return b.fail(at, "%s", t.Problem)
 	case model.JSON:
-		return b.fail(at, "%s has its own JSON methods, so its shape is unknown; state it with //tool:schema JSON on the field, the type, or a declaration type _ = %[1]s", t.Display)
+		return b.fail(at, `%s has its own JSON methods, so its shape is unknown; state it, as in //tool:schema {"type":"string"}, above the field, the type, or type _ = %[1]s in this package`, t.Display)
 	case model.Any, model.Raw:
 		return &schema.Schema{}
 	case model.Slice, model.Array:
@@ -173,7 +173,7 @@ func (b *builder) shape(t *model.Type, at place) *schema.Schema {
 		return b.dictionary(t, at)
 	case model.Struct:
 		if t.Opaque && !b.output {
-			return b.fail(at, "%s has no exported field for the model to set; export some, or supply it with //tool:inject", t.Display)
+			return b.fail(at, "%s has no exported field for the model to set; use another type, or have the host supply it with //tool:inject", t.Display)
 		}
 		return b.object(t, at)
 	case model.Union:
@@ -197,6 +197,7 @@ func scalar(t *model.Type) (*schema.Schema, bool) {
 	s := &schema.Schema{Type: schema.String}
 	switch t.Kind {
 	case model.String, model.Text, model.NamedInt:
+		s.Format = t.Format
 	case model.Bytes:
 		s.Base64 = true
 	case model.Time:
@@ -310,6 +311,7 @@ func (b *builder) declared(t *model.Type, at place) *schema.Schema {
 	if t.Kind == model.Text && root.Type != schema.String {
 		b.diags.Add(at.declared.Pos, `//tool:schema: %s is sent as text, so its schema needs "type":"string"`, t.Display)
 	}
+	b.tool.StatedOutput = b.tool.StatedOutput || b.output
 	renamed := map[*schema.Def]bool{}
 	for _, s := range slices.Collect(root.All()) {
 		if s.Ref != nil && !renamed[s.Ref] {

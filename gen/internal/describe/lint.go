@@ -72,6 +72,9 @@ func (b *builder) lintParams(s *schema.Schema, path string, pos token.Position, 
 		}
 		if from, declared := b.origins[property.Schema]; declared {
 			p.Pos, p.ForeignTags, p.Nolint = from.pos, from.ForeignTags, valueNolint(from.Value)
+			if !from.Field.Pos.IsValid() { // a library's, on which the user cannot comment
+				p.Nolint = append(p.Nolint, "undescribed-parameter")
+			}
 			if t := from.Type.Innermost(); t.Kind == model.String && leaf.Enum == nil {
 				for _, constant := range t.Constants {
 					p.Constants = append(p.Constants, constant.Value)

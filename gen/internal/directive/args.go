@@ -13,6 +13,8 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/toolgen/toolgen/gen/internal/lint"
 	"github.com/toolgen/toolgen/runtime/schema"
 	"github.com/toolgen/toolgen/runtime/wire"
@@ -98,6 +100,15 @@ func CheckRule(name string) error {
 	return fmt.Errorf("there is no lint rule %q (%s)", name, strings.Join(rules, ", "))
 }
 
+func funcName(least int) func(*Directive) error {
+	return func(d *Directive) error {
+		if len(strings.Fields(d.Text)) > 1 {
+			return fmt.Errorf("it takes the name of a Go function, not %q", d.Text)
+		}
+		return words(least, 1)(d)
+	}
+}
+
 func identifier(d *Directive) error {
 	if !token.IsIdentifier(d.Text) || slices.Contains([]string{"_", "init", "main"}, d.Text) {
 		return fmt.Errorf("%q cannot name a Go function", d.Text)
@@ -162,6 +173,9 @@ func schemaText(d *Directive) error {
 	}
 	root, err := schema.Parse([]byte(d.Text))
 	if err != nil {
+		if strings.Contains(d.Text, `\`) && !jsontext.Value(d.Text).IsValid() {
+			return errors.New("it is not valid JSON; double each backslash, or give a pattern a //tool:pattern line of its own")
+		}
 		return err
 	}
 	for s := range root.All() {

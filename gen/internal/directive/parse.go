@@ -74,7 +74,8 @@ func Is(comment *ast.Comment) bool {
 }
 
 // Parse reads comment, for which [Is] holds, as a directive on the given kind
-// of declaration. If it is wrong, Parse adds the reason to diags and returns nil.
+// of declaration. If it is wrong, Parse adds the reason to diags and returns
+// nil, or a stand-in.
 func Parse(fset *token.FileSet, comment *ast.Comment, on Target, diags *diag.List) *Directive {
 	pos := fset.PositionFor(comment.Pos(), false)
 	line, _ := ast.ParseDirective(comment.Pos(), comment.Text)
@@ -91,6 +92,9 @@ func Parse(fset *token.FileSet, comment *ast.Comment, on Target, diags *diag.Lis
 			return d
 		}
 		diags.Add(pos, "%s: %v; the form is %s", d, err, spec.Usage())
+		if d.Name == Schema { // or each use of the type would be told that it has none
+			return &Directive{Name: Schema, Pos: pos, Text: "{}"}
+		}
 	}
 	return nil
 }

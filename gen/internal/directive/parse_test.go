@@ -59,7 +59,7 @@ func FuzzComment(f *testing.F) {
 				t.Errorf("the words %q became %q", words, got)
 			}
 		}
-		if accounted != meant {
+		if accounted < meant {
 			t.Errorf("%d directives gave %d results and errors", meant, accounted)
 		}
 	})

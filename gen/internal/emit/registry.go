@@ -118,6 +118,7 @@ func (f *file) toolFields(c call, receiver, errors string) (fields []jen.Code) {
 	if c.Output != nil {
 		set("Output", text(string(c.Output.Source())))
 	}
+	flag("CheckOutput", c.StatedOutput)
 	list("Examples", c.Examples)
 	if errors != "" {
 		set("Errors", jen.Id(errors).Call())

@@ -20,7 +20,7 @@ type builder struct {
 	root  *unit
 	diags diag.List
 
-	used      map[*unit]bool    // the packages whose declarations the tools depend on
+	used      map[*unit]bool    // the editable packages whose declarations the tools depend on
 	blanks    map[string]note   // blank declarations, by the type that they annotate
 	toolNames map[string]string // by Go name, for doc links
 	receivers map[*types.TypeName]*model.Receiver

@@ -213,6 +213,9 @@ func (c *converter) named(m *model.Type, t *types.Named, u use, at site) {
 	case types.IsInterface(t) && m.Notes.Has(directive.Union):
 		c.union(m, t)
 	case c.codec(m, t, u):
+		if bytes, ok := t.Underlying().(*types.Array); ok && bytes.Len() == 16 && t.Obj().Name() == "UUID" {
+			m.Format = "uuid"
+		}
 	case isStruct:
 		c.structure(m, t)
 	default:

@@ -29,6 +29,7 @@ type index struct {
 type note struct {
 	prose string
 	pos   token.Position // of the first line
+	diags diag.List      // the mistakes in its directives
 	directive.Set
 }
 
@@ -174,10 +175,7 @@ func (in *indexer) function(name *ast.Ident, signature *ast.FuncType, n note) {
 		in.tools = append(in.tools, toolDecl{name, in.file, n, params})
 		return
 	}
-	// A misspelled effect has been reported, and would explain all of these.
-	if slices.ContainsFunc(*in.diags, func(d diag.Diagnostic) bool {
-		return d.Pos.Filename == n.pos.Filename && n.pos.Line <= d.Pos.Line && d.Pos.Line < in.line(name.Pos())
-	}) {
+	if n.diags != nil { // a misspelled effect would explain all the rest
 		return
 	}
 	for _, n := range append([]note{n}, params...) {
@@ -261,7 +259,8 @@ func (in *indexer) read(on directive.Target, above, after *ast.CommentGroup) not
 			n.prose = group.Text()
 		}
 	}
-	n.Set = directive.ParseAll(in.fset, groups, on, in.diags)
+	n.Set = directive.ParseAll(in.fset, groups, on, &n.diags)
+	*in.diags = append(*in.diags, n.diags...)
 	for _, d := range n.Set {
 		if (d.Name == directive.Inject || d.Name == directive.Approve) && d.Words != nil {
 			if qualifier, _ := splitFunc(d.Words[0]); qualifier != "" && qualifier != in.receiver {

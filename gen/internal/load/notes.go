@@ -26,8 +26,11 @@ func (b *builder) noteOn(obj types.Object) note {
 	switch {
 	case u == nil || u.standard(): // its comments change with the Go version
 		return note{}
-	case u.fromSource():
+	case u.editable():
 		b.used[u] = true
+		return u.notes[obj.Pos()]
+	case u.fromSource(): // of a library's mistakes, only those that bear on a tool count
+		b.diags = append(b.diags, u.notes[obj.Pos()].diags...)
 		return u.notes[obj.Pos()]
 	}
 	return note{prose: b.compiledProse(u, obj)}

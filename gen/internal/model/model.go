@@ -59,6 +59,7 @@ type Tool struct {
 
 	Result       *Result // nil if it returns no value
 	ReturnsError bool
+	StatedOutput bool // a //tool:schema is part of Output, so nothing yet shows that it is true
 }
 
 // A Receiver is a type whose methods are tools.

@@ -50,9 +50,10 @@ type Type struct {
 	Problem string   // why it is Invalid, and the remedy
 	Notes   Notes
 
-	Bits      int  // of an Int or Uint; int counts as 64 on every machine
-	Len       int  // of an Array
-	Unsigned  bool // of a NamedInt
+	Bits      int    // of an Int or Uint; int counts as 64 on every machine
+	Len       int    // of an Array
+	Unsigned  bool   // of a NamedInt
+	Format    string // of a Text, if its name gives it away
 	Elem, Key *Type
 	Constants []Constant // of a named string or number type, in order of declaration
 
