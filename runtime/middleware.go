@@ -20,6 +20,8 @@ type CallInfo struct {
 	Tool     *Tool  // nil if there is none of that name; not to be modified
 	Approved bool
 
+	ConversationID string // "" outside a Loop
+
 	call *call
 }
 
@@ -35,6 +37,9 @@ func (c *call) wrapped(ctx context.Context) (result Result) {
 	info := &CallInfo{ID: brief(c.ID), Name: brief(c.Name), Approved: c.approved, call: c}
 	if c.tool != nil {
 		info.Tool = &c.tool.Tool
+	}
+	if c.origin != nil {
+		info.ConversationID = c.origin.conversation
 	}
 	start := time.Now()
 	var inner *Result

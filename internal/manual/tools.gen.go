@@ -5,9 +5,10 @@ package manual
 import (
 	"context"
 	"database/sql"
+	"math/big"
+
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/wire"
-	"math/big"
 )
 
 // If this does not compile, the toolgen module that the build uses is older than

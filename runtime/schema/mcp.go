@@ -12,7 +12,7 @@ type MCPTool struct {
 	Description  string          `json:"description,omitempty"`
 	InputSchema  json.RawMessage `json:"inputSchema"`
 	Name         string          `json:"name"`
-	OutputSchema json.RawMessage `json:"outputSchema,omitempty"` // nil if the tool returns no JSON value
+	OutputSchema json.RawMessage `json:"outputSchema,omitempty"` // nil if the tool returns no JSON value, or is untrusted
 	Title        string          `json:"title,omitempty"`
 
 	// Wrapped reports that OutputSchema describes an object which holds the
@@ -46,9 +46,11 @@ func (t Tool) MCP() MCPTool {
 	if t.Untrusted {
 		tool.Annotations.OpenWorldHint = new(true)
 	}
-	if output := t.Output; output != nil {
+	// Structured content has no room for the label on an untrusted result, and a
+	// client may show it to the model in place of the text.
+	if output := t.Output; output != nil && !t.Untrusted {
 		if tool.Wrapped = output.Type != Object; tool.Wrapped {
-			output = &Schema{Type: Object, Closed: true, Properties: []Property{{Name: MCPResultKey, Required: true, Schema: output}}}
+			output = &Schema{Type: Object, Properties: []Property{{Name: MCPResultKey, Required: true, Schema: output}}}
 		}
 		tool.OutputSchema = withOwnDefs(output, t.Name).JSON()
 	}

@@ -74,7 +74,7 @@ func TestRenderShapes(t *testing.T) {
 		schema.OpenAIChat: `[{"type":"function","function":{"name":"find",` + described + `,"parameters":` + input + `}}]`,
 		schema.Gemini:     `[{"functionDeclarations":[{"name":"find",` + described + `,"parametersJsonSchema":` + input + `}]}]`,
 		schema.MCP: `[{"annotations":{"destructiveHint":false,"idempotentHint":false,"openWorldHint":true,"readOnlyHint":false},` + described +
-			`,"inputSchema":` + input + `,"name":"find","outputSchema":{"type":"object","properties":{"result":{"type":"string"}},"required":["result"],"additionalProperties":false},"title":"Find"}]`,
+			`,"inputSchema":` + input + `,"name":"find","title":"Find"}]`,
 	} {
 		f := schema.Format{Provider: provider}
 		if diff := cmp.Diff(want, string(rendered(t, f, tool).JSON)); diff != "" {
@@ -187,7 +187,7 @@ func TestMCPOutput(t *testing.T) {
 		t.Errorf("an object: wrapped %t, %s", got.Wrapped, got.OutputSchema)
 	}
 	tool.Output = parsed(t, `{"type":"array","items":{"$ref":"#/$defs/Node"}`+tree+`}`)
-	want := `{"type":"object","properties":{"result":{"type":"array","items":{"$ref":"#/$defs/t.Node"}}},"required":["result"],"additionalProperties":false` +
+	want := `{"type":"object","properties":{"result":{"type":"array","items":{"$ref":"#/$defs/t.Node"}}},"required":["result"]` +
 		strings.ReplaceAll(tree, "Node", "t.Node") + `}`
 	if got := tool.MCP(); !got.Wrapped || string(got.OutputSchema) != want {
 		t.Errorf("an array: wrapped %t\n got %s\nwant %s", got.Wrapped, got.OutputSchema, want)

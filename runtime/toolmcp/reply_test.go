@@ -39,7 +39,7 @@ func post(t *testing.T, tools *runtime.Registry, method, params string) string {
 }
 
 func TestListHasTheRenderedBytes(t *testing.T) {
-	tools := new(shop).tools().Filter(func(t runtime.Tool) bool { return !t.Untrusted })
+	tools := new(shop).tools()
 	want, err := tools.Definitions(schema.Format{Provider: schema.MCP})
 	if err != nil {
 		t.Fatal(err)
@@ -117,7 +117,7 @@ func TestTrimmedResults(t *testing.T) {
 	c := connect(t, inMemory(t, newServer(t, new(shop).tools(), nil)), sessionless, nil)
 	for name, wants := range map[string][]string{
 		"long_text": {`{"result":"ééé`, "Truncated"},
-		"long_list": {`"result":[0,0,`},
+		"long_list": {`"result":[0,0,`, "_truncated"},
 		"long_page": {`"items":[0,0,`, `"next":"p2"`, "_truncated"},
 	} {
 		got := c.call(name, "{}")

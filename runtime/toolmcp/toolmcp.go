@@ -115,11 +115,6 @@ type tool struct {
 }
 
 func newTool(t runtime.Tool, described schema.Tool) (*tool, error) {
-	if t.Untrusted {
-		// Structured content has no room for the label, and a client may show it to
-		// the model in place of the text.
-		described.Output = nil
-	}
 	shape := described.MCP()
 	served := &tool{Tool: t, input: described.Input, wrapped: shape.Wrapped}
 	served.entry = &mcp.Tool{

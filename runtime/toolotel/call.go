@@ -36,6 +36,9 @@ func Middleware(opts *Options) runtime.Middleware {
 			name = call.Tool.Name
 			attributes = append(attributes, effectKey.String(string(call.Tool.Effect)))
 		}
+		if call.ConversationID != "" {
+			attributes = append(attributes, conversationIDKey.String(call.ConversationID))
+		}
 		if call.ID != "" {
 			// One invalid string would make an OTLP exporter drop its whole batch.
 			attributes = append(attributes, callIDKey.String(strings.ToValidUTF8(call.ID, "\uFFFD")))

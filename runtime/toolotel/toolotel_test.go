@@ -153,7 +153,7 @@ func TestLoop(t *testing.T) {
 				"gen_ai.usage.input_tokens": "100", "gen_ai.usage.output_tokens": "10", "gen_ai.usage.cache_write.input_tokens": "90",
 			})},
 			{"execute_tool login", trace.SpanKindInternal, 250 * time.Millisecond, map[string]string{
-				"gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": "login", "gen_ai.tool.type": "function",
+				"gen_ai.conversation.id": conversation.ID, "gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": "login", "gen_ai.tool.type": "function",
 				"gen_ai.tool.call.id": "c1", "toolgen.tool.effect": "read",
 			}},
 			{"chat m", trace.SpanKindClient, 0, turn(map[string]string{

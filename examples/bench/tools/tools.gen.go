@@ -4,6 +4,7 @@ package tools
 
 import (
 	"context"
+
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/wire"
 )

@@ -4,10 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"go/token"
-	"math"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/toolgen/toolgen/gen/internal/diag"
@@ -189,45 +186,6 @@ func (b *builder) shape(t *model.Type, at place) *schema.Schema {
 	return s
 }
 
-// durationPattern is narrower than time.ParseDuration, and reads all that
-// Duration.String writes.
-var durationPattern = regexp.MustCompile(`^(0|-?([0-9]+(\.[0-9]+)?(ns|us|µs|ms|s|m|h))+)$`)
-
-func scalar(t *model.Type) (*schema.Schema, bool) {
-	s := &schema.Schema{Type: schema.String}
-	switch t.Kind {
-	case model.String, model.Text, model.NamedInt:
-		s.Format = t.Format
-	case model.Bytes:
-		s.Base64 = true
-	case model.Time:
-		s.Format = "date-time"
-	case model.Duration:
-		s.Patterns = []*regexp.Regexp{durationPattern}
-	case model.Bool:
-		s.Type = schema.Boolean
-	case model.Float32, model.Float64, model.Number:
-		s.Type = schema.Numeric
-	case model.Int:
-		// The limits of 64 bits are noise to a model, and llama.cpp refuses them.
-		if s.Type = schema.Integer; t.Bits < 64 {
-			s.Minimum, s.Maximum = integer(-1<<(t.Bits-1)), integer(1<<(t.Bits-1)-1)
-		}
-	case model.Uint:
-		if s.Type, s.Minimum = schema.Integer, integer(0); t.Bits < 64 {
-			s.Maximum = integer(math.MaxUint32 >> (32 - t.Bits))
-		}
-	default:
-		return nil, false
-	}
-	return s, true
-}
-
-func integer(n int64) *schema.Number {
-	number, _ := schema.ParseLiteral(strconv.FormatInt(n, 10))
-	return &number
-}
-
 // element returns the schema of a slice's or a map's elements, or of its keys.
 func (b *builder) element(t *model.Type, at place, step string) *schema.Schema {
 	at = place{path: at.path + step, pos: at.pos, declared: at.declared}
@@ -329,57 +287,4 @@ func (b *builder) declared(t *model.Type, at place) *schema.Schema {
 		}
 	}
 	return root
-}
-
-func (b *builder) reference(t *model.Type, at place) *schema.Schema {
-	if b.defs[t] == nil {
-		b.defs[t] = &schema.Def{Name: b.defName(t.Name), Schema: &schema.Schema{}}
-		b.defs[t].Schema = b.value(model.Value{Type: t}, place{path: at.path, pos: at.pos, expand: true})
-	}
-	return &schema.Schema{Ref: b.defs[t]}
-}
-
-// defName returns a name that no other tool uses, since llama.cpp pools the
-// definitions of all tools. A tool's own name cannot hold the dot.
-func (b *builder) defName(name string) string {
-	ascii := strings.Map(func(r rune) rune {
-		if r > '~' {
-			return '_'
-		}
-		return r
-	}, name)
-	return b.defNames.Claim(b.tool.Name + "." + ascii)
-}
-
-// recursiveTypes returns types within root such that every cycle has one.
-func recursiveTypes(root *model.Type) map[*model.Type]bool {
-	recursive, open, done := map[*model.Type]bool{}, map[*model.Type]bool{}, map[*model.Type]bool{}
-	var visit func(*model.Type)
-	visit = func(outer *model.Type) {
-		chain := outer.Chain()
-		t := chain[len(chain)-1]
-		if t.Elem != nil { // it holds itself with no struct between, as type Tree []Tree does
-			for _, link := range chain[slices.Index(chain, t.Elem):] {
-				recursive[link] = len(link.Layers()) == 1
-			}
-		}
-		if recursive[t] = recursive[t] || open[t]; open[t] || done[t] {
-			return
-		}
-		open[t] = true
-		fields := slices.Clone(t.Fields)
-		for _, member := range t.Members {
-			if t.TagKey == "" {
-				visit(member.Type)
-			} else { // it is spelled out, with its tag, wherever the union is
-				fields = append(fields, member.Type.Fields...)
-			}
-		}
-		for _, field := range fields {
-			visit(field.Type)
-		}
-		open[t], done[t] = false, true
-	}
-	visit(root)
-	return recursive
 }

@@ -4,7 +4,6 @@ import (
 	"math/big"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/toolgen/toolgen/gen/internal/directive"
@@ -95,8 +94,8 @@ func (b *builder) constrain(s *schema.Schema, v model.Value) {
 		}
 		switch {
 		case target.Type != k.appliesTo && !(target.Type == schema.Integer && k.appliesTo == schema.Numeric) && !isAny(target):
-			b.diags.Add(d.Pos, "%s applies to %s, but %s gives %s; remove it, or see \"toolgen help directives\" for one that fits",
-				d, nouns[k.appliesTo], v.Type.Display, nouns[target.Type])
+			b.diags.Add(d.Pos, "%s applies to %s, but the value is %s (%s); %s",
+				d, nouns[k.appliesTo], nouns[target.Type], v.Type.Display, counterpart(d.Name, lessNull(s).Type))
 		case d.Name == directive.Format && target.Format != "" && target.Format != d.Text:
 			b.diags.Add(d.Pos, "%s contradicts the format %s of %s; remove it", d, target.Format, v.Type.Display)
 		default:
@@ -117,6 +116,15 @@ func (b *builder) constrain(s *schema.Schema, v model.Value) {
 	if d := v.Notes.Get(directive.Union); d != nil && v.Type.Kind != model.Union {
 		b.diags.Add(d.Pos, "%s belongs on the declaration of an interface type, which %s is not", d, v.Type.Display)
 	}
+}
+
+// counterpart names the bound like the given one that suits a JSON type.
+func counterpart(name directive.Name, t schema.Type) string {
+	ending := map[schema.Type]string{schema.Integer: "imum", schema.Numeric: "imum", schema.String: "Length", schema.Array: "Items"}[t]
+	if end := string(name[:len("min")]); ending != "" && (end == "min" || end == "max") {
+		return "did you mean //tool:" + end + ending + "?"
+	}
+	return "remove it"
 }
 
 func isAny(s *schema.Schema) bool { return s.Type == schema.Any && s.Ref == nil && s.AnyOf == nil }
@@ -198,41 +206,4 @@ func (b *builder) enum(s *schema.Schema, d *directive.Directive, t *model.Type) 
 func notNumber(text string) bool {
 	_, err := schema.ParseNumber(text)
 	return err != nil
-}
-
-// The patterns of values that are sent inside a string.
-var (
-	anyInteger      = regexp.MustCompile(`^(0|-?[1-9][0-9]*)$`)
-	naturalNumber   = regexp.MustCompile(`^(0|[1-9][0-9]*)$`)
-	positiveInteger = regexp.MustCompile(`^[1-9][0-9]*$`)
-	anyNumber       = regexp.MustCompile(`^-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]+)?$`)
-	quotedString    = regexp.MustCompile(`^".*"$`)
-)
-
-// quoted returns the schema of a string that holds a value of s, the schema of t.
-func (b *builder) quoted(s *schema.Schema, t *model.Type, at place) *schema.Schema {
-	q := &schema.Schema{Type: schema.String}
-	if b.output {
-		return q
-	}
-	// What the Go type cannot hold is refused all the same.
-	unconstrained, _ := scalar(t.Bare())
-	pattern := map[schema.Type]*regexp.Regexp{schema.Integer: anyInteger, schema.Numeric: anyNumber, schema.String: quotedString}[s.Type]
-	switch {
-	case s.Type == schema.Boolean && s.Enum == nil:
-		q.Enum = []string{strconv.FormatBool(true), strconv.FormatBool(false)}
-		return q
-	case s.Enum != nil && s.Type != schema.String:
-		q.Enum = s.Enum
-		return q
-	case s.Type == schema.Integer && s.Minimum != nil && s.Minimum.Plain() == "0":
-		pattern, unconstrained.Minimum = naturalNumber, s.Minimum
-	case s.Type == schema.Integer && s.Minimum != nil && s.Minimum.Plain() == "1":
-		pattern, unconstrained.Minimum = positiveInteger, s.Minimum
-	}
-	if string(s.Contract()) != string(unconstrained.Contract()) {
-		return b.fail(at, `%s is sent inside a string here, where a schema can state only an enum or a minimum of 0 or 1; drop ",string" or the constraint, or check it in a Validate method`, t.Display)
-	}
-	q.Patterns = []*regexp.Regexp{pattern}
-	return q
 }

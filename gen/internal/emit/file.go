@@ -37,6 +37,7 @@ func Go(pkg *model.Package) ([]byte, error) {
 	if f.err != nil {
 		return nil, f.err
 	}
+	f.importBlock.Add(f.imports())
 	var out bytes.Buffer
 	err := f.Render(&out)
 	return out.Bytes(), err
@@ -54,7 +55,9 @@ type file struct {
 	fileScope  model.Names // what an import must avoid
 	referenced model.Names // the user's own names that the file uses
 	locals     map[string]string
-	imported   map[string]bool
+
+	imported    map[string]importSpec // by path
+	importBlock *jen.Statement        // filled last
 
 	helpers map[helper]string // the functions that read and write types, by what they are for
 	pending []helper
@@ -63,11 +66,12 @@ type file struct {
 
 func newFile(pkg *model.Package, avoid model.Names) *file {
 	f := &file{
-		File: jen.NewFilePathName(pkg.Path, pkg.Name), pkg: pkg,
+		File: jen.NewFile(pkg.Name), pkg: pkg,
 		topLevel: maps.Clone(pkg.Declared), fileScope: maps.Clone(pkg.Declared), referenced: model.Names{},
-		locals: map[string]string{}, imported: map[string]bool{}, helpers: map[helper]string{},
+		locals: map[string]string{}, imported: map[string]importSpec{}, helpers: map[helper]string{},
 	}
 	f.HeaderComment(Header)
+	f.importBlock = f.Null()
 	maps.Copy(f.topLevel, pkg.Imported)
 	f.topLevel[pkg.Registry], f.fileScope[pkg.Registry] = true, true
 	for _, name := range types.Universe.Names() {
@@ -92,20 +96,34 @@ func (f *file) declare(name string) string {
 func (f *file) local(name string) *jen.Statement { return jen.Id(f.locals[name]) }
 
 func (f *file) ident(id model.Ident) *jen.Statement {
-	switch {
-	case id.Path == "":
-		return jen.Id(id.Name)
-	case id.Path == f.pkg.Path:
+	if id.Path == "" || id.Path == f.pkg.Path {
 		f.referenced[id.Name] = true
-	case !f.imported[id.Path]:
-		f.imported[id.Path] = true
-		if name := f.fileScope.Claim(id.Package); name == id.Package {
-			f.ImportName(id.Path, name)
+		return jen.Id(id.Name)
+	}
+	if _, known := f.imported[id.Path]; !known {
+		f.imported[id.Path] = importSpec{f.fileScope.Claim(id.Package), id.Package}
+	}
+	return jen.Id(f.imported[id.Path].name).Dot(id.Name)
+}
+
+type importSpec struct{ name, declaredAs string }
+
+// imports returns the import block. Jennifer's own knows nothing of the package's
+// scope, and does not put the standard library apart.
+func (f *file) imports() jen.Code {
+	var standard, others []jen.Code
+	for _, importPath := range slices.Sorted(maps.Keys(f.imported)) {
+		spec := text(importPath)
+		if name := f.imported[importPath].name; name != f.imported[importPath].declaredAs {
+			spec = jen.Id(name).Add(spec)
+		}
+		if first, _, _ := strings.Cut(importPath, "/"); strings.Contains(first, ".") {
+			others = append(others, spec)
 		} else {
-			f.ImportAlias(id.Path, name)
+			standard = append(standard, spec)
 		}
 	}
-	return jen.Qual(id.Path, id.Name)
+	return jen.Id("import").Defs(slices.Concat(standard, []jen.Code{jen.Empty()}, others)...).Line()
 }
 
 // qualified refers to a package that is named as its path ends.

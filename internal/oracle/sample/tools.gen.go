@@ -4,6 +4,7 @@ package sample
 
 import (
 	"context"
+
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/wire"
 )

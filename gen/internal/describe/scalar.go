@@ -1,0 +1,86 @@
+package describe
+
+import (
+	"math"
+	"regexp"
+	"strconv"
+
+	"github.com/toolgen/toolgen/gen/internal/model"
+	"github.com/toolgen/toolgen/runtime/schema"
+)
+
+// durationPattern is narrower than time.ParseDuration, and reads all that
+// Duration.String writes.
+var durationPattern = regexp.MustCompile(`^(0|-?([0-9]+(\.[0-9]+)?(ns|us|µs|ms|s|m|h))+)$`)
+
+func scalar(t *model.Type) (*schema.Schema, bool) {
+	s := &schema.Schema{Type: schema.String}
+	switch t.Kind {
+	case model.String, model.Text, model.NamedInt:
+		s.Format = t.Format
+	case model.Bytes:
+		s.Base64 = true
+	case model.Time:
+		s.Format = "date-time"
+	case model.Duration:
+		s.Patterns = []*regexp.Regexp{durationPattern}
+	case model.Bool:
+		s.Type = schema.Boolean
+	case model.Float32, model.Float64, model.Number:
+		s.Type = schema.Numeric
+	case model.Int:
+		// The limits of 64 bits are noise to a model, and llama.cpp refuses them.
+		if s.Type = schema.Integer; t.Bits < 64 {
+			s.Minimum, s.Maximum = integer(-1<<(t.Bits-1)), integer(1<<(t.Bits-1)-1)
+		}
+	case model.Uint:
+		if s.Type, s.Minimum = schema.Integer, integer(0); t.Bits < 64 {
+			s.Maximum = integer(math.MaxUint32 >> (32 - t.Bits))
+		}
+	default:
+		return nil, false
+	}
+	return s, true
+}
+
+func integer(n int64) *schema.Number {
+	number, _ := schema.ParseLiteral(strconv.FormatInt(n, 10))
+	return &number
+}
+
+// The patterns of values that are sent inside a string.
+var (
+	anyInteger      = regexp.MustCompile(`^(0|-?[1-9][0-9]*)$`)
+	naturalNumber   = regexp.MustCompile(`^(0|[1-9][0-9]*)$`)
+	positiveInteger = regexp.MustCompile(`^[1-9][0-9]*$`)
+	anyNumber       = regexp.MustCompile(`^-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]+)?$`)
+	quotedString    = regexp.MustCompile(`^".*"$`)
+)
+
+// quoted returns the schema of a string that holds a value of s, the schema of t.
+func (b *builder) quoted(s *schema.Schema, t *model.Type, at place) *schema.Schema {
+	q := &schema.Schema{Type: schema.String}
+	if b.output {
+		return q
+	}
+	// What the Go type cannot hold is refused all the same.
+	unconstrained, _ := scalar(t.Bare())
+	pattern := map[schema.Type]*regexp.Regexp{schema.Integer: anyInteger, schema.Numeric: anyNumber, schema.String: quotedString}[s.Type]
+	switch {
+	case s.Type == schema.Boolean && s.Enum == nil:
+		q.Enum = []string{strconv.FormatBool(true), strconv.FormatBool(false)}
+		return q
+	case s.Enum != nil && s.Type != schema.String:
+		q.Enum = s.Enum
+		return q
+	case s.Type == schema.Integer && s.Minimum != nil && s.Minimum.Plain() == "0":
+		pattern, unconstrained.Minimum = naturalNumber, s.Minimum
+	case s.Type == schema.Integer && s.Minimum != nil && s.Minimum.Plain() == "1":
+		pattern, unconstrained.Minimum = positiveInteger, s.Minimum
+	}
+	if string(s.Contract()) != string(unconstrained.Contract()) {
+		return b.fail(at, `%s is sent inside a string here, where a schema can state only an enum or a minimum of 0 or 1; drop ",string" or the constraint, or check it in a Validate method`, t.Display)
+	}
+	q.Patterns = []*regexp.Regexp{pattern}
+	return q
+}

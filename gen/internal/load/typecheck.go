@@ -1,0 +1,132 @@
+package load
+
+import (
+	"cmp"
+	"errors"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"maps"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+)
+
+// need marks u, and what its declarations refer to, for type checking. An import
+// that only function bodies use, as a provider's SDK often is, is never loaded.
+func (p *program) need(u *unit) {
+	if u == nil || u.needed {
+		return
+	}
+	if u.needed = true; !u.fromSource() {
+		return
+	}
+	p.parseAll([]*unit{u})
+	for _, path := range u.funcPaths {
+		p.need(p.units[path])
+	}
+	for _, f := range u.files {
+		qualifiers := map[string]bool{".": true}
+		inspectDeclarations(f.File, func(node ast.Node) {
+			if selector, ok := node.(*ast.SelectorExpr); ok {
+				if name, ok := selector.X.(*ast.Ident); ok {
+					qualifiers[name.Name] = true
+				}
+			}
+		})
+		for _, spec := range f.Imports {
+			if pkg := u.Imports[importPath(spec)]; pkg != nil && qualifiers[f.importName(spec)] {
+				p.need(p.units[pkg.ID])
+			}
+		}
+	}
+}
+
+// inspectDeclarations visits every node of f outside the bodies of functions.
+func inspectDeclarations(f *ast.File, visit func(ast.Node)) {
+	ast.Inspect(f, func(node ast.Node) bool {
+		if _, body := node.(*ast.BlockStmt); body || node == nil {
+			return false
+		}
+		visit(node)
+		return true
+	})
+}
+
+// importCompiled loads the types of the needed packages that are not read from source.
+func (p *program) importCompiled() error {
+	var paths []string
+	for _, path := range slices.Sorted(maps.Keys(p.units)) {
+		if u := p.units[path]; u.needed && !u.fromSource() && u.Dir != "" {
+			paths = append(paths, path)
+		}
+	}
+	if paths == nil {
+		return nil
+	}
+	loaded, err := packages.Load(&packages.Config{Dir: p.dir, Fset: p.fset, Mode: packages.NeedName | packages.NeedTypes}, paths...)
+	for _, pkg := range loaded {
+		p.units[pkg.ID].types = pkg.Types
+	}
+	return err
+}
+
+// check returns the types of u, or nil if they are not to be had.
+func (p *program) check(u *unit) *types.Package {
+	if u.types != nil || u.defs != nil || !u.needed || len(u.files) == 0 {
+		return u.types // still nil within an import cycle
+	}
+	u.defs = map[*ast.Ident]types.Object{}
+	config := types.Config{
+		IgnoreFuncBodies: true,
+		FakeImportC:      true,
+		Sizes:            types.SizesFor("gc", "amd64"), // the output is the same on every machine
+		Error:            func(err error) { u.typeErrors = append(u.typeErrors, err.(types.Error)) },
+		Importer: importer(func(path string) (*types.Package, error) {
+			pkg := u.Imports[path]
+			if pkg == nil {
+				return nil, errors.New("no such package")
+			}
+			if imported := p.check(p.units[pkg.ID]); imported != nil {
+				return imported, nil
+			}
+			if p.units[pkg.ID].needed {
+				return nil, errors.New(firstError(pkg))
+			}
+			unused := types.NewPackage(pkg.ID, cmp.Or(pkg.Name, "_"))
+			unused.MarkComplete()
+			return unused, nil
+		}),
+	}
+	var syntax []*ast.File
+	for _, f := range u.files {
+		syntax = append(syntax, f.File)
+	}
+	u.types, _ = config.Check(u.ID, p.fset, syntax, &types.Info{Defs: u.defs})
+	return u.types
+}
+
+type importer func(path string) (*types.Package, error)
+
+func (f importer) Import(path string) (*types.Package, error) { return f(path) }
+
+// typeErrorAt returns what the type checker said of the line at pos.
+func (b *builder) typeErrorAt(pos token.Pos) string {
+	at := b.position(pos)
+	f := b.files[at.Filename]
+	if f == nil {
+		return "its package does not compile"
+	}
+	imports := ""
+	for _, err := range f.unit.typeErrors {
+		switch errAt := b.position(err.Pos); {
+		case errAt.Filename != at.Filename:
+		case errAt.Line == at.Line:
+			return err.Msg
+		case imports == "" && strings.HasPrefix(err.Msg, "could not import"):
+			imports = err.Msg
+		}
+	}
+	return cmp.Or(imports, "run go build to see why")
+}
