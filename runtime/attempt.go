@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -47,18 +48,19 @@ func (c *call) prepare(ctx context.Context) *Error {
 		return &Error{Code: CodeNeedsApproval, Message: message, Args: c.canonical(), Reason: cmp.Or(reason, ReasonTool)}
 	}
 	if c.tool.New != nil && c.tool.Func != nil {
-		c.handler = &funcCall{fn: c.tool.Func, args: c.canonical()}
+		c.handler = &funcCall{fn: c.tool.Func, args: bytes.Clone(c.canonical())}
 	}
 	return nil
 }
 
 // canonical returns the arguments as they will run, or nil if they are invalid.
+// It also finds their secrets, if the call has not come far enough to.
 func (c *call) canonical() []byte {
-	if c.tool == nil || len(c.Args) > c.maxArgBytes() || c.tool.parse() != nil {
-		return nil
+	if !c.rewritten && c.tool != nil && len(c.Args) <= c.maxArgBytes() && c.tool.parse() == nil {
+		args, report := wire.Canonical(c.tool.input, c.Args)
+		c.canonicalArgs, c.secrets, c.rewritten = args, report.Secrets, true
 	}
-	args, _ := wire.Canonical(c.tool.input, c.Args)
-	return args
+	return c.canonicalArgs
 }
 
 func (c *call) denied(cause error) *Error {
@@ -70,7 +72,7 @@ func (c *call) denied(cause error) *Error {
 func (c *call) authorize(ctx context.Context) (reason Reason, denial error) {
 	waived := false
 	for _, authorize := range c.authorizers {
-		switch err := authorize(ctx, Invocation{c.tool.Tool, c.ID, c.canonical(), c.approved, c.tainted}); {
+		switch err := authorize(ctx, Invocation{c.tool.Tool, c.ID, bytes.Clone(c.canonical()), c.approved, c.tainted}); {
 		case asksOnlyForApproval(err):
 			reason = ReasonPolicy
 		case err == WaiveTaint: // not errors.Is, which would find it joined to a denial

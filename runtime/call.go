@@ -97,11 +97,13 @@ type call struct {
 
 // findings are what comes of a call: its result, and more for the log.
 type findings struct {
-	result       Result
-	secrets      []string // the text of each secret argument
-	secretResult bool     // the result holds a secret that its schema does not show
-	expected     bool     // the tool failed with an error that the model may read
-	lost         error    // why a write that succeeded has no result
+	result        Result
+	canonicalArgs []byte // once rewritten is set
+	rewritten     bool
+	secrets       []string // the text of each secret argument
+	secretResult  bool     // the result holds a secret that its schema does not show
+	expected      bool     // the tool failed with an error that the model may read
+	lost          error    // why a write that succeeded has no result
 }
 
 func (r *Registry) newCall(request Call) *call {

@@ -53,7 +53,7 @@ func (r *run) answerCalls(ctx context.Context) error {
 
 func (r *run) newJob(c *turnCall) *job {
 	j := &job{turnCall: c, call: r.tools.newCall(c.Call)}
-	args := jsontext.Value(j.call.canonical())
+	args := jsontext.Value(j.call.canonical()).Clone()
 	if args.Format(jsontext.ReorderRawObjects(true)) != nil {
 		args = c.Args
 	}

@@ -9,8 +9,6 @@ import (
 	"runtime/debug"
 	"sync/atomic"
 	"time"
-
-	"github.com/toolgen/toolgen/runtime/wire"
 )
 
 // A stage is how far the user's code has come with a call. It decides what can
@@ -129,10 +127,7 @@ func (c *call) attempt(ctx context.Context, todo parts) {
 
 func (c *call) panicked(value any) {
 	cause := &PanicError{Value: value, Stack: debug.Stack()}
-	if c.secrets == nil && c.tool.input != nil { // it may have come while they were being read
-		_, report := wire.Canonical(c.tool.input, c.Args)
-		c.secrets = report.Secrets
-	}
+	c.secretArgs() // the panic may have come while they were being read
 	switch at := atomic.LoadInt32(&c.stage); {
 	case at == returned:
 		c.loseResult(cause)

@@ -116,9 +116,8 @@ func (c *call) redactedResult(r *Result) string {
 // secretArgs returns the text of the secret arguments, whether or not the call
 // has come far enough to read them.
 func (c *call) secretArgs() []string {
-	if c.secrets != nil || c.canonical() == nil {
-		return c.secrets
+	if c.secrets == nil && c.tool != nil && c.tool.parse() == nil && c.tool.input.HasSecret() {
+		c.canonical()
 	}
-	_, report := wire.Canonical(c.tool.input, c.Args)
-	return report.Secrets
+	return c.secrets
 }

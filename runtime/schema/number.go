@@ -94,7 +94,13 @@ func (n *Number) IsMultipleOf(m *Number) bool {
 	case m.digits == "1":
 		return true
 	}
-	a, _ := new(big.Int).SetString(n.digits+strings.Repeat("0", shift), 10)
+	// Zeros only supply factors of 2 and 5, and m has fewer than four for each digit.
+	digits := n.digits + strings.Repeat("0", min(shift, 4*len(m.digits)))
+	if a, err := strconv.ParseUint(digits, 10, 64); err == nil && len(m.digits) < 20 {
+		b, _ := strconv.ParseUint(m.digits, 10, 64)
+		return a%b == 0
+	}
+	a, _ := new(big.Int).SetString(digits, 10)
 	b, _ := new(big.Int).SetString(m.digits, 10)
 	return a.Mod(a, b).Sign() == 0
 }

@@ -13,12 +13,16 @@ type frame struct {
 	index  int            // of the current property or element
 	filled int            // how many properties have a value
 	keys   int            // where its part of Reader.keys starts
-	start  int            // its offset in the source
 	mark   int
 	array  bool
 	secret bool
 	ended  bool // the closing brace has been read
-	plain  bool // so far it is an array for which Reader.items tells whether it is unique
+
+	// For uniqueItems.
+	digest, keyDigest uint64
+	unique            bool
+	elements          int // where its part of Reader.elements starts
+	start             int // where its current element starts in the source
 }
 
 type keyState uint8
@@ -35,18 +39,25 @@ func (r *Reader) open(want kind) {
 	if !r.is(want) {
 		node = nil
 	} else if len(r.frames) == maxDepth {
-		r.beyondLimits = true
-		r.stop(r.path(), fmt.Sprintf("expected at most %d levels of nesting", maxDepth))
+		r.tooDeep()
 	}
 	r.frames = append(r.frames, frame{
-		node: node, index: -1, keys: len(r.keys), start: r.in.end - 1,
+		node: node, index: -1, keys: len(r.keys),
 		mark: r.mark, array: want == '[', secret: r.secret,
 	})
+}
+
+func (r *Reader) tooDeep() {
+	r.beyondLimits = true
+	r.stop(r.path(), fmt.Sprintf("expected at most %d levels of nesting", maxDepth))
 }
 
 // close makes the whole object or array the value just taken.
 func (r *Reader) close(f *frame) {
 	r.mark, r.secret, r.isKey, r.optional = f.mark, f.secret, false, false
+	if r.digest = f.digest; f.array {
+		r.digest = ^r.digest
+	}
 	r.keys = r.keys[:f.keys]
 	r.frames = r.frames[:len(r.frames)-1]
 }
@@ -66,6 +77,9 @@ func (r *Reader) NextKey() bool {
 	r.settle()
 	f := r.top()
 	if f.node != nil {
+		if r.digesting() {
+			r.fold(f)
+		}
 		for !f.ended && r.advance() {
 			if r.kind == '}' {
 				r.leaveSource()
@@ -177,6 +191,7 @@ func (r *Reader) duplicateKey() { r.problem("duplicate key; expected it once") }
 // entryValue moves from a free key, once it is taken, to its value.
 func (r *Reader) entryValue() {
 	f := r.top()
+	f.keyDigest = r.digest
 	r.advance()
 	r.expect(f.node.Values, f.secret)
 }
@@ -204,29 +219,39 @@ func (r *Reader) nextDefault(f *frame) bool {
 
 func (r *Reader) beginArray() {
 	r.open('[')
-	r.top().plain, r.repaired = r.node.UniqueItems, false
+	if f := r.top(); f.node != nil && f.node.UniqueItems && r.mode == decoding {
+		f.unique, f.elements = true, len(r.elements)
+		r.unique++
+	}
 }
 
 // nextItem moves to the array's next element. It returns false at the end.
 func (r *Reader) nextItem() bool {
 	r.settle()
 	f := r.top()
+	if r.digesting() {
+		r.fold(f)
+	}
 	if f.node == nil || !r.advance() {
 		r.close(f)
 		return false
 	}
 	f.index++
 	if r.kind != ']' {
-		f.plain = f.plain && r.isNewPlainItem(f.index)
+		f.start = r.in.end - len(r.token)
 		r.expect(f.node.Items, f.secret)
 		return true
 	}
 
-	node, count, text, unique := f.node, f.index, r.in.data[f.start:r.in.end], f.plain && !r.repaired
+	node, count, text := f.node, f.index, r.in.data
 	r.leaveSource()
 	r.close(f)
-	if node.UniqueItems && !unique && r.mode == decoding && r.valid() {
-		r.checkUnique(node, text)
+	if f.unique {
+		if r.valid() {
+			r.checkUnique(node.Items, text, r.elements[f.elements:])
+		}
+		r.elements = r.elements[:f.elements]
+		r.unique--
 	}
 	if !within(count, node.MinItems, node.MaxItems) {
 		r.problem(fmt.Sprintf("expected %s, got %s", expectation(node, false), plural(count, "item")))

@@ -117,7 +117,7 @@ func (r *Reader) release() {
 		return
 	}
 	r.state = state{}
-	r.frames, r.keys = r.frames[:0], r.keys[:0]
+	r.frames, r.keys, r.elements = r.frames[:0], r.keys[:0], r.elements[:0]
 	readers.Put(r)
 }
 

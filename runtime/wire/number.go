@@ -2,6 +2,7 @@ package wire
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strconv"
 
@@ -28,7 +29,7 @@ func (r *Reader) number() number {
 	n.float, n.small = value, short && places == 0
 	switch {
 	case n.small, short && s.Type != schema.Integer:
-	case s.Type != schema.Integer && len(n.text) <= schema.MaxNumberSize && !slices.ContainsFunc(n.text, func(c byte) bool { return c > '9' }):
+	case s.Type != schema.Integer && len(n.text) <= schema.MaxNumberSize && !hasExponent(n.text):
 		n.float, _ = strconv.ParseFloat(string(n.text), 64) // it has no exponent to limit; an infinity still orders rightly
 	default:
 		exact, err := schema.ParseLiteral(string(n.text))
@@ -43,14 +44,22 @@ func (r *Reader) number() number {
 				r.refuse("")
 				return number{}
 			}
-			n.text = []byte(exact.Plain())
-			r.noteSecret(n.text)
+			// Spelling out 1e400 would let a sender multiply the size by eighty.
+			if math.Abs(n.float) < 1e40 || !hasExponent(n.token) {
+				n.text = []byte(exact.Plain())
+				r.noteSecret(n.text)
+			}
 		}
 	}
+	r.digest = math.Float64bits(n.float + 0) // which makes -0 into 0
 	if !n.fits(s) {
 		r.refuse("")
 	}
 	return n
+}
+
+func hasExponent(literal []byte) bool {
+	return slices.ContainsFunc(literal, func(c byte) bool { return c > '9' })
 }
 
 // exactDigits is how many decimal digits a float64 always holds.

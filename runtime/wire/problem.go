@@ -76,7 +76,6 @@ func (r *Reader) stop(path, message string) {
 }
 
 func (r *Reader) repair(message string) {
-	r.repaired = true
 	if len(r.report.Repairs) < maxRepairs && r.mode == decoding {
 		r.report.Repairs = append(r.report.Repairs, Problem{r.path(), message})
 	}

@@ -18,18 +18,19 @@ type Reader struct {
 	state
 
 	// These keep their memory from call to call.
-	sources []*source
-	frames  []frame    // the objects and arrays that are open
-	keys    []keyState // one for each property of each open object
-	scratch []byte
-	scout   scout
-	items   [16][]byte // see isNewPlainItem
+	sources  []*source
+	frames   []frame    // the objects and arrays that are open
+	keys     []keyState // one for each property of each open object
+	scratch  []byte
+	scout    scout
+	elements []element
 }
 
 type state struct {
 	// The current value.
 	token    []byte
 	node     *schema.Schema // resolved
+	digest   uint64         // see fold
 	mark     int            // how many problems there were before it
 	kind     kind           // zero once reading has stopped
 	nullable bool
@@ -44,7 +45,7 @@ type state struct {
 	mode         mode
 	stopped      bool
 	beyondLimits bool // of nesting, or of a number's size
-	repaired     bool // since the last array began
+	unique       int  // how many open arrays have uniqueItems
 	report       Report
 	foreign      []int // the problems whose text comes from the user's code
 }
@@ -114,6 +115,9 @@ func (r *Reader) skip() {
 		return
 	}
 	for depth := r.in.dec.StackDepth(); r.advance() && r.in.dec.StackDepth() >= depth; {
+		if r.in.dec.StackDepth() > maxDepth && r.mode != redacting {
+			r.tooDeep()
+		}
 	}
 	r.leaveSource()
 }
@@ -185,7 +189,7 @@ func holdsJSON(text []byte, want kind) bool {
 // reports whether it did. As in encoding/json, that leaves a pointer nil.
 func (r *Reader) Null() bool {
 	null := r.kind == 'n' && r.nullable
-	r.unread = !null
+	r.unread, r.digest = !null, 'n'
 	return null
 }
 

@@ -1,7 +1,10 @@
 package wire
 
 import (
+	"encoding/json"
+	"errors"
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -161,6 +164,46 @@ func TestUniqueItems(t *testing.T) {
 		if _, report := Canonical(s, []byte(value)); (report.Problems == nil) != unique {
 			t.Errorf("%s: %v", value, report.Problems)
 		}
+	}
+}
+
+// TestUniqueItemsAgreeWithComparing holds the digests against a comparison of every pair.
+func TestUniqueItemsAgreeWithComparing(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	var value func(depth int) string
+	value = func(depth int) string {
+		switch random.IntN(2 + 2*depth) {
+		case 0:
+			return "[" + value(depth+1) + "]"
+		case 1:
+			a, b := `"a":`+value(depth+1), `"\u0062":`+value(depth+1)
+			return []string{"{" + a + "}", "{" + a + "," + b + "}", "{" + b + "," + a + "}"}[random.IntN(3)]
+		}
+		return []string{"0", "-0.0", "null", `"a"`, `"\u0061"`, "[]", "{}"}[random.IntN(7)]
+	}
+	s := parse(t, `{"uniqueItems":true}`)
+	equal := 0
+	for range 20000 {
+		a, b := value(0), value(0)
+		var x, y any
+		if err := errors.Join(json.Unmarshal([]byte(a), &x), json.Unmarshal([]byte(b), &y)); err != nil {
+			t.Fatal(err)
+		}
+		_, report := Canonical(s, []byte("["+a+",true,"+b+"]"))
+		if same := cmp.Equal(x, y); same != (report.Problems != nil) {
+			t.Fatalf("%s and %s: %v", a, b, report.Problems)
+		} else if same {
+			equal++
+		}
+	}
+	if equal < 100 {
+		t.Errorf("only %d pairs were equal", equal)
+	}
+}
+
+func TestCanonicalArgumentsDoNotSwell(t *testing.T) {
+	if got, _ := Canonical(parse(t, `{"items":{"type":"integer"}}`), []byte(`[1e400,1e2]`)); string(got) != `[1e400,100]` {
+		t.Errorf("got %s", got)
 	}
 }
 

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"encoding/base64"
+	"hash/maphash"
 	"unicode/utf8"
 
 	"github.com/toolgen/toolgen/runtime/schema"
@@ -24,6 +25,9 @@ func (r *Reader) string() string {
 		return ""
 	}
 
+	if r.digesting() {
+		r.digest = maphash.String(seed, text)
+	}
 	if (s.MinLength != nil || s.MaxLength != nil) && !fitsLength(text, s) {
 		r.refuse(" (" + plural(utf8.RuneCountInString(text), "character") + ")")
 	} else if (s.Patterns != nil || s.Format != "" || s.Base64) && !fitsShape(text, s) {
@@ -74,5 +78,6 @@ func (r *Reader) bool() bool {
 	if r.node.Enum != nil && r.node.Find(r.token) < 0 {
 		r.refuse("")
 	}
+	r.digest = uint64(r.token[0])
 	return r.token[0] == 't'
 }

@@ -1,8 +1,9 @@
 package wire
 
 import (
-	"bytes"
+	"cmp"
 	"fmt"
+	"hash/maphash"
 	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -10,47 +11,61 @@ import (
 	"github.com/toolgen/toolgen/runtime/schema"
 )
 
-// isNewPlainItem reports whether the current token, the element at index i, is a
-// value that has one spelling and differs from those before it. A short list of
-// such, with no repair in it, is unique without a second reading.
-func (r *Reader) isNewPlainItem(i int) bool {
-	switch r.kind {
-	case '"':
-		if bytes.IndexByte(r.token, '\\') >= 0 {
-			return false
-		}
-	case '0':
-		if _, places, short := shortDecimal(r.token); !short || places > 0 {
-			return false
-		}
-	default:
-		return false
-	}
-	if i == len(r.items) || slices.ContainsFunc(r.items[:i], func(item []byte) bool { return bytes.Equal(item, r.token) }) {
-		return false
-	}
-	r.items[i] = r.token
-	return true
+// Within an array that has uniqueItems, each value leaves a digest in
+// Reader.digest as it is read. Equal values leave equal digests, so only elements
+// that share one are read again to be compared. Reading every element again would
+// multiply the work by the depth of such arrays within one another.
+
+var seed = maphash.MakeSeed()
+
+// An element is one of an open array that has uniqueItems.
+type element struct {
+	digest     uint64
+	index      int
+	start, end int // in the source
 }
 
-// checkUnique reads a valid array again to compare its elements as repaired,
-// so that "1" and 1, or 1 and 1.0, are the same number.
-func (r *Reader) checkUnique(s *schema.Schema, array []byte) {
-	again := newReader(s, array, comparing)
-	defer again.release()
-	first := map[string]int{}
-	key := make([]byte, 0, 64)
-	for again.beginArray(); again.nextItem(); {
-		key = again.appendValue(key[:0])
-		if key[0] == '{' || key[0] == '[' {
-			sorted := jsontext.Value(key)
-			_ = sorted.Format(jsontext.ReorderRawObjects(true)) // it is valid
-			key = sorted
+func (r *Reader) digesting() bool { return r.unique > 0 }
+
+func mix(a, b uint64) uint64 { return maphash.Comparable(seed, [2]uint64{a, b}) }
+
+// fold adds the value just taken to the digest of f, as repaired and less any default.
+func (r *Reader) fold(f *frame) {
+	if f.ended || f.index < 0 && f.key == nil {
+		return
+	}
+	slot := uint64(f.index)
+	if f.key != nil {
+		slot = f.keyDigest
+	}
+	f.digest += mix(slot, r.digest) // a sum, as the order of keys means nothing
+	if f.unique {
+		r.elements = append(r.elements, element{r.digest, f.index, f.start, r.in.end})
+	}
+}
+
+// checkUnique reports the first two equal elements of the array just read from text.
+func (r *Reader) checkUnique(items *schema.Schema, text []byte, elements []element) {
+	slices.SortFunc(elements, func(a, b element) int { return cmp.Compare(a.digest, b.digest) })
+	var suspects []element
+	for i, e := range elements {
+		if i > 0 && elements[i-1].digest == e.digest || i+1 < len(elements) && elements[i+1].digest == e.digest {
+			suspects = append(suspects, e)
 		}
-		if i, seen := first[string(key)]; seen {
-			r.problem(fmt.Sprintf("expected no item twice, but items %d and %d are equal", i, len(first)))
+	}
+	if suspects == nil {
+		return
+	}
+	slices.SortFunc(suspects, func(a, b element) int { return a.index - b.index })
+	first := map[string]int{}
+	for _, e := range suspects {
+		key, _ := rewrite(cmp.Or(items, anything), text[e.start:e.end], comparing) // it has been found valid
+		sorted := jsontext.Value(key)
+		_ = sorted.Format(jsontext.ReorderRawObjects(true))
+		if i, seen := first[string(sorted)]; seen {
+			r.problem(fmt.Sprintf("expected no item twice, but items %d and %d are equal", i, e.index))
 			return
 		}
-		first[string(key)] = len(first)
+		first[string(sorted)] = e.index
 	}
 }
