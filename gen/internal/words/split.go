@@ -1,4 +1,4 @@
-// Package words takes identifiers and English prose apart, for the linter.
+// Package words takes identifiers and English prose apart.
 package words
 
 import (
@@ -10,19 +10,32 @@ import (
 // ends at anything but a letter or digit, and where camel case starts another:
 // "listHTTPUserIDs" gives list, http, user and ids.
 func Split(s string) []string {
-	var out []string
-	for field := range strings.FieldsFuncSeq(s, isSeparator) {
-		rs := []rune(field)
-		start := 0
-		for i := 1; i < len(rs); i++ {
-			if startsWord(rs, i) {
-				out = append(out, strings.ToLower(string(rs[start:i])))
-				start = i
-			}
+	return strings.FieldsFunc(SnakeCase(s), isSeparator)
+}
+
+// SnakeCase returns name in lower case, with an underscore wherever camel case
+// starts a word. Tools get their names from it, so a change here renames them.
+func SnakeCase(name string) string {
+	var out strings.Builder
+	runes := []rune(name)
+	for i, r := range runes {
+		if i > 0 && unicode.IsUpper(r) && runes[i-1] != '_' && (!unicode.IsUpper(runes[i-1]) || startsWord(runes[i+1:])) {
+			out.WriteByte('_')
 		}
-		out = append(out, strings.ToLower(string(rs[start:])))
+		out.WriteRune(unicode.ToLower(r))
 	}
-	return out
+	return out.String()
+}
+
+// startsWord reports whether rest makes a new word of the capital before it,
+// which follows another. The endings of IDs and IPv4 do not.
+func startsWord(rest []rune) bool {
+	if len(rest) == 0 || !unicode.IsLower(rest[0]) {
+		return false
+	}
+	plural := rest[0] == 's' && (len(rest) == 1 || !unicode.IsLower(rest[1]))
+	version := rest[0] == 'v' && len(rest) > 1 && unicode.IsDigit(rest[1])
+	return !plural && !version
 }
 
 // Fold reduces an identifier to its letters and digits, in lower case, so that
@@ -31,18 +44,6 @@ func Fold(s string) string { return strings.Join(Split(s), "") }
 
 func isSeparator(r rune) bool {
 	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r)
-}
-
-func startsWord(rs []rune, i int) bool {
-	if !unicode.IsUpper(rs[i]) {
-		return false
-	}
-	if !unicode.IsUpper(rs[i-1]) {
-		return true
-	}
-	// The last capital of a run starts a word, unless a plural s follows it.
-	lowerAt := func(j int) bool { return j < len(rs) && unicode.IsLower(rs[j]) }
-	return lowerAt(i+1) && (rs[i+1] != 's' || lowerAt(i+2))
 }
 
 // A Set is a set of words.

@@ -9,6 +9,7 @@ func TestSplit(t *testing.T) {
 	for in, want := range map[string]string{
 		"listHTTPUserIDs": "list http user ids",
 		"get_sha256-sum":  "get sha256 sum",
+		"ParseIPv4":       "parse ipv4",
 		"Größe, in cm.":   "größe in cm",
 	} {
 		if got := strings.Join(Split(in), " "); got != want {
