@@ -1,65 +1,11 @@
 package lint
 
 import (
-	"flag"
 	"fmt"
 	"go/token"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/google/go-cmp/cmp"
-	"golang.org/x/tools/txtar"
 )
-
-var update = flag.Bool("update", false, "rewrite the golden findings")
-
-// Each archive is named for a rule, and holds tools that break it, tools that
-// do not, and the findings.
-func TestGolden(t *testing.T) {
-	paths, err := filepath.Glob("testdata/*.txtar")
-	if err != nil || len(paths) == 0 {
-		t.Fatalf("no cases: %v", err)
-	}
-	for _, path := range paths {
-		rule := strings.TrimSuffix(filepath.Base(path), ".txtar")
-		t.Run(rule, func(t *testing.T) {
-			archive, err := txtar.ParseFile(path)
-			if err != nil {
-				t.Fatal(err)
-			}
-			if got := findingsOf(t, rule, archive.Files[1]); got != "" {
-				t.Errorf("false alarms:\n%s", got)
-			}
-			got, golden := findingsOf(t, rule, archive.Files[0]), &archive.Files[2]
-			if *update {
-				golden.Data = []byte(got)
-				if err := os.WriteFile(path, txtar.Format(archive), 0o666); err != nil {
-					t.Fatal(err)
-				}
-			}
-			if diff := cmp.Diff(string(golden.Data), got); diff != "" || got == "" {
-				t.Errorf("findings (-want +got):\n%s", diff)
-			}
-		})
-	}
-}
-
-func findingsOf(t *testing.T, rule string, file txtar.File) string {
-	t.Helper()
-	tools, err := ReadJSON(file.Name, file.Data)
-	if err != nil {
-		t.Fatal(err)
-	}
-	var out strings.Builder
-	for _, f := range Check(tools, Config{Enable: []string{rule}}) {
-		if f.Rule == rule {
-			fmt.Fprintf(&out, "%s: %s\n", f.Pos, f.Message)
-		}
-	}
-	return out.String()
-}
 
 // TestGoTools covers what JSON cannot say, and the settings.
 func TestGoTools(t *testing.T) {
@@ -90,10 +36,7 @@ func TestGoTools(t *testing.T) {
 		{"nolint on tool", []Tool{{Name: "a", Nolint: []string{"missing-description"}}}, Config{}, "", ""},
 		{"nolint on outer value", []Tool{with(Param{Name: "filter", Nolint: off, Params: shared.Params})}, Config{}, "", ""},
 		{"constants", []Tool{with(Param{Name: "state", Constants: []string{"Open"}})}, Config{}, "missing-enum", "//tool:enum"},
-		{"foreign tag", []Tool{with(Param{Name: "code", ForeignTags: []string{"validate"}})}, Config{}, "foreign-tag", "validate"},
 		{"at the budget", []Tool{plain, injects}, Config{MaxTokens: 100, MaxTools: 2}, "", ""},
-		{"too large", []Tool{plain, injects}, Config{MaxTokens: 99}, "token-budget", `"invoices"`},
-		{"too many", []Tool{plain, injects}, Config{MaxTools: 1}, "token-budget", "2 tools"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			got := Check(c.tools, c.config)

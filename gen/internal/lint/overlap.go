@@ -17,15 +17,18 @@ var (
 	// padding in a name does not set a tool apart.
 	padding = words.RootSet("a an the of for up information detail data tool api")
 	// version marks another edition of the same tool.
-	version = regexp.MustCompile(`^(v\d+|legacy|improved|enhanced|optimi[sz]ed|revised|alt)$`)
+	version = regexp.MustCompile(`^(v\d+|legacy|improved|enhanced|optimi[sz]ed|revised|alt|alternative|simple|basic|advanced|extended)$`)
 	// directions make the order of a name's words matter, as in miles_to_km.
 	directions = words.NewSet("to from by into")
 	reads      = words.NewSet("get list search")
 
-	declaresAlias = regexp.MustCompile(`(?i)\b(?:alias|synonym|duplicate) (?:for|of|to) (?:the )?\W?([\w-]+)`)
-	speaksOfMany  = regexp.MustCompile(`(?i)\b(all|every|lists?|multiple|several|many|batch|bulk)\b`)
-	speaksOfOne   = regexp.MustCompile(`(?i)\b(one|single|specific|individual)\b`)
-	identifier    = regexp.MustCompile(`[\w-]+`)
+	// An alias is not a shortcut for one call, as in "alias for open('inbox')",
+	// and sameness counts only where no "but" or other qualification follows.
+	declaresAlias = regexp.MustCompile(`(?i)\b(?:alias|synonym|duplicate) (?:for|of|to) (?:the )?\W?([\w-]+)(?:$|\(\)|[^\w(-])|` +
+		`(?:^|[(.] ?)(?:same as|identical to|equivalent to) \W?([\w-]+)\W?(?:[.:)]|$)`)
+	speaksOfMany = regexp.MustCompile(`(?i)\b(all|every|lists?|multiple|several|many|batch|bulk)\b`)
+	speaksOfOne  = regexp.MustCompile(`(?i)\b(one|single|specific|individual)\b`)
+	identifier   = regexp.MustCompile(`[\w-]+`)
 )
 
 // A profile is what a model can tell a tool by.
@@ -40,11 +43,13 @@ type profile struct {
 	says     words.Set // roots of the description that are neither generic nor in the name
 	mentions words.Set // identifiers in the description
 	params   words.Set // folded names of the arguments
+	inputs   words.Set // roots of those names, less the subject: user_id and id are one input
+	needs    bool      // it requires an argument
 	byID     bool      // it requires an identifier
 }
 
 func newProfile(t *Tool) *profile {
-	p := &profile{Tool: t, says: words.Set{}, params: words.Set{}}
+	p := &profile{Tool: t, says: words.Set{}, params: words.Set{}, inputs: words.Set{}}
 	p.readName()
 	p.ofMany = speaksOfMany.MatchString(t.Description)
 	sentence := words.FirstSentence(t.Description)
@@ -56,12 +61,15 @@ func newProfile(t *Tool) *profile {
 			p.says[root] = true
 		}
 	}
-	for _, root := range p.subject {
-		delete(p.says, root)
-	}
 	for _, param := range t.Params {
 		p.params[words.Fold(param.Name)] = true
+		maps.Copy(p.inputs, words.RootSet(param.Name))
+		p.needs = p.needs || param.Required
 		p.byID = p.byID || param.Required && isID(param.Name)
+	}
+	for _, root := range p.subject {
+		delete(p.says, root)
+		delete(p.inputs, root)
 	}
 	return p
 }
@@ -145,7 +153,7 @@ func overlappingTools(p *pass) {
 // rival returns a tool that t could be confused with, or nil.
 func (x *overlapIndex) rival(t *profile) *profile {
 	if m := declaresAlias.FindStringSubmatch(t.Description); m != nil {
-		if other := x.byName[m[1]]; other != nil && other != t {
+		if other := x.byName[m[1]+m[2]]; other != nil && other != t {
 			return other
 		}
 	}
@@ -157,6 +165,14 @@ func (x *overlapIndex) rival(t *profile) *profile {
 	for _, other := range x.bySummary[t.summaryKey()] {
 		if len(t.summary) > 0 && mayConfuse(t, other) && twins(t, other) {
 			return other
+		}
+	}
+	// get_user_by_id is get_user, if that takes the same arguments.
+	if i := slices.Index(t.subject, "by"); i > 0 {
+		for _, other := range x.bySubject[t.key(t.subject[:i])] {
+			if len(t.params) > 0 && maps.Equal(t.params, other.params) && mayConfuse(t, other) && t.plurals == other.plurals {
+				return other
+			}
 		}
 	}
 	// A qualifier sets t apart, unless the other's description claims it too.
@@ -186,7 +202,7 @@ func (p *profile) refersTo(other *profile) bool {
 // sameJob judges two tools whose names have the same action and subject.
 func sameJob(a, b *profile) bool {
 	text := containment(a.says, b.says)
-	sameArguments := containment(a.params, b.params) >= 0.5 && (len(a.params) == 0) == (len(b.params) == 0)
+	sameArguments := containment(a.inputs, b.inputs) >= 0.5 && (a.needs == b.needs || len(a.params) > 0 && len(b.params) > 0)
 	switch {
 	case a.verb == "search" && b.verb == "search":
 		// One search is like another, unless one is really a fetch by key.
@@ -195,7 +211,7 @@ func sameJob(a, b *profile) bool {
 		return twins(a, b)
 	case a.plurals != b.plurals:
 		// One and many are different jobs, unless the plural is only in the name.
-		return a.verb == b.verb && text >= 0.5 && sameArguments && !a.ofMany && !b.ofMany
+		return a.verb == b.verb && text >= 0.5 && sameArguments && containment(a.params, b.params) == 1 && !a.ofMany && !b.ofMany
 	case a.verb != b.verb:
 		// A get does the job of a list only if it, too, returns many.
 		return a.plurals > 0 && !a.ofOne && !b.ofOne && a.byID == b.byID && text >= 0.5 && sameArguments

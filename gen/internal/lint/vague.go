@@ -12,7 +12,7 @@ import (
 // A description is weighed by what it adds to the tool's name. One word that
 // is new is enough, and so are two hints.
 const (
-	hintWeight   = 1  // narrows the meaning a little, or repeats an argument
+	hintWeight   = 1  // narrows the meaning a little
 	newsWeight   = 2  // says something that the name does not
 	fillerWeight = -1 // stands where the action should be
 	shrugWeight  = -3 // declines to say
@@ -24,14 +24,16 @@ var (
 		information detail data result response output input value item entry object entity resource
 		api endpoint function feature functionality
 		identifier argument str string int dict none optional
-		new related relevant appropriate based associated certain particular
-		simple basic advanced comprehensive powerful enhanced general generic structured useful easy quick efficient
+		new related relevant appropriate based associated certain
+		simple basic advanced comprehensive full powerful enhanced general generic useful easy quick efficient
 		description here go`)
-	hints = words.RootSet(`single multiple several one many available current
-		existing required default example test
-		name type setting option configuration request session user list content record method capability service system`)
-	// pointers refer to an argument without saying anything of it.
-	pointers = words.RootSet(`specific specified given`)
+	// states share a root with a generic verb, but say which things are meant.
+	states = words.NewSet(`running working`)
+	hints  = words.RootSet(`multiple several many current required default example test
+		name type property attribute filter setting option configuration structure
+		request session user list content record method capability service system`)
+	// pointers refer to a thing without saying anything of it.
+	pointers = words.RootSet(`specific specified given particular single one existing available`)
 	fillers  = words.RootSet(`handle manage process deal interact operation action utility helper wrapper tool`)
 	shrugs   = words.NewSet(`stuff thing things something whatever various misc miscellaneous`)
 
@@ -40,7 +42,7 @@ var (
 		`(n/a|placeholder( text| description)?|no description( \w+)?)\W*$|lorem ipsum|(insert|add|enter|write|your) [\w ]*description here|` +
 		`(coming soon|not (yet )?(implemented|documented)( yet)?|to be (done|written|determined|documented))\W*$)`)
 	// boilerplate says nothing, though its words would count elsewhere.
-	boilerplate = regexp.MustCompile(`(?i:\b(this tool|list of)\b)|\b(GET|POST|PUT|PATCH|DELETE) /`)
+	boilerplate = regexp.MustCompile(`(?i:\b(this tool|tool (for|to|that)|list of)\b)|\b(GET|POST|PUT|PATCH|DELETE) /`)
 )
 
 func vagueDescription(p *pass) {
@@ -82,6 +84,7 @@ type scale struct {
 	joined  string    // the name without separators, for names such as "getbalance"
 	params  words.Set // roots of the arguments' names
 	seen    words.Set
+	inMeans bool // past "by" or "with", where an argument's name only repeats the schema
 	weight  int
 	wording int // a hint's weight, once a pointer or a proper name is seen
 	topics  int // distinct words that are not generic, whether new or not
@@ -109,7 +112,7 @@ func (s *scale) weighText(text string) {
 	for i, field := range fields {
 		proper := !titled && capitalised(field) && (i > 0 || !words.IsVerb(strings.TrimSuffix(strings.ToLower(field), "s")))
 		inName = inName && proper
-		for _, word := range words.Split(field) {
+		for _, word := range s.split(field) {
 			w := s.weigh(word, proper && i > 0)
 			if !inName {
 				s.weight += w
@@ -120,9 +123,19 @@ func (s *scale) weighText(text string) {
 	}
 }
 
+// split returns the words of a field. One that the name spells in lower case,
+// such as "GitHub" in list_github_stars, stays whole.
+func (s *scale) split(field string) []string {
+	if whole := words.Fold(field); s.name.Has(words.Root(whole)) {
+		return []string{whole}
+	}
+	return words.Split(field)
+}
+
 // weigh returns what a word adds, the first time that it is used.
 func (s *scale) weigh(word string, proper bool) int {
 	root := words.Root(word)
+	s.inMeans = s.inMeans || word == "by" || word == "with"
 	if words.IsFunctionWord(word) || s.seen.Has(root) {
 		return 0
 	}
@@ -133,7 +146,7 @@ func (s *scale) weigh(word string, proper bool) int {
 		return shrugWeight
 	case fillers.Has(root) && !named:
 		return fillerWeight
-	case generic.Has(root):
+	case generic.Has(root) && !states.Has(word):
 		return 0
 	}
 	s.topics++
@@ -146,7 +159,7 @@ func (s *scale) weigh(word string, proper bool) int {
 		return 0
 	case named:
 		return 0
-	case hints.Has(root), s.params.Has(root):
+	case hints.Has(root), s.inMeans && s.params.Has(root):
 		return hintWeight
 	default:
 		return newsWeight

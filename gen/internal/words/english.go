@@ -55,6 +55,8 @@ var verbGroups = []string{
 	"stop halt terminate",
 	"check verify validate",
 	"calculate compute calc",
+	"cancel abort",
+	"navigate goto visit",
 }
 
 var nounGroups = []string{
@@ -71,6 +73,8 @@ var nounGroups = []string{
 	"application app",
 	"argument arg parameter param",
 	"environment env",
+	"organization organisation org",
+	"variable var",
 	"transaction tx",
 	"analyze analyse analysis",
 	"index indices",
