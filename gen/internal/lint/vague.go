@@ -22,16 +22,18 @@ var (
 	// generic words fit any tool.
 	generic = words.RootSet(`get run use call apply allow let enable help support work need want take
 		information detail data result response output input value item entry object entity resource
-		api endpoint function feature functionality
+		api endpoint feature
 		identifier argument str string int dict none optional
 		new related relevant appropriate based associated certain
 		simple basic advanced comprehensive full powerful enhanced general generic useful easy quick efficient
-		description here go`)
+		here go`)
 	// states share a root with a generic verb, but say which things are meant.
 	states = words.NewSet(`running working`)
 	hints  = words.RootSet(`multiple several many current required default example test
-		name type property attribute filter setting option configuration structure
+		name description type property attribute filter setting option configuration structure
 		request session user list content record method capability service system`)
+	// relations are the function words that set a condition or a scope.
+	relations = words.NewSet(`if only under between before after until`)
 	// pointers refer to a thing without saying anything of it.
 	pointers = words.RootSet(`specific specified given particular single one existing available`)
 	fillers  = words.RootSet(`handle manage process deal interact operation action utility helper wrapper tool`)
@@ -42,7 +44,7 @@ var (
 		`(n/a|placeholder( text| description)?|no description( \w+)?)\W*$|lorem ipsum|(insert|add|enter|write|your) [\w ]*description here|` +
 		`(coming soon|not (yet )?(implemented|documented)( yet)?|to be (done|written|determined|documented))\W*$)`)
 	// boilerplate says nothing, though its words would count elsewhere.
-	boilerplate = regexp.MustCompile(`(?i:\b(this tool|tool (for|to|that)|list of)\b)|\b(GET|POST|PUT|PATCH|DELETE) /`)
+	boilerplate = regexp.MustCompile(`(?i:\b(this (tool|function)|(tool|function) (for|to|that)|functionality|list of)\b)|\b(GET|POST|PUT|PATCH|DELETE) /`)
 )
 
 func vagueDescription(p *pass) {
@@ -136,7 +138,7 @@ func (s *scale) split(field string) []string {
 func (s *scale) weigh(word string, proper bool) int {
 	root := words.Root(word)
 	s.inMeans = s.inMeans || word == "by" || word == "with"
-	if words.IsFunctionWord(word) || s.seen.Has(root) {
+	if words.IsFunctionWord(word) && !relations.Has(word) || s.seen.Has(root) {
 		return 0
 	}
 	s.seen[root] = true
@@ -146,6 +148,8 @@ func (s *scale) weigh(word string, proper bool) int {
 		return shrugWeight
 	case fillers.Has(root) && !named:
 		return fillerWeight
+	case relations.Has(word):
+		return hintWeight
 	case generic.Has(root) && !states.Has(word):
 		return 0
 	}
