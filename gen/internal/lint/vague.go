@@ -29,13 +29,13 @@ var (
 		here go`)
 	// states share a root with a generic verb, but say which things are meant.
 	states = words.NewSet(`running working`)
-	hints  = words.RootSet(`multiple several many current required default example test
+	hints  = words.RootSet(`single multiple several many current required default example test
 		name description type property attribute filter setting option configuration structure
 		request session user list content record method capability service system`)
 	// relations are the function words that set a condition or a scope.
 	relations = words.NewSet(`if only under between before after until`)
 	// pointers refer to a thing without saying anything of it.
-	pointers = words.RootSet(`specific specified given particular single one existing available`)
+	pointers = words.RootSet(`specific specified given particular one existing available`)
 	fillers  = words.RootSet(`handle manage process deal interact operation action utility helper wrapper tool`)
 	shrugs   = words.NewSet(`stuff thing things something whatever various misc miscellaneous`)
 
