@@ -6,6 +6,7 @@
 package gen
 
 import (
+	"go/token"
 	"os"
 	"slices"
 
@@ -112,8 +113,16 @@ func LintFile(c Config, name string) ([]Diagnostic, error) {
 }
 
 func findings(tools []lint.Tool, rules lint.Config) (diags diag.List) {
+	declared := map[string]token.Position{}
+	for _, tool := range tools {
+		declared[tool.Name] = tool.Pos
+	}
 	for _, f := range lint.Check(tools, rules) {
-		diags = append(diags, Diagnostic{Pos: f.Pos, Message: f.Message, Rule: f.Rule, Tool: f.Tool, Path: f.Path, Warning: !f.Stops})
+		d := Diagnostic{Pos: f.Pos, Message: f.Message, Rule: f.Rule, Tool: f.Tool, Path: f.Path, Warning: !f.Stops}
+		if tool := declared[f.Tool]; tool.Filename != f.Pos.Filename { // as on a field of a shared type
+			d.Related = tool
+		}
+		diags = append(diags, d)
 	}
 	return diags
 }

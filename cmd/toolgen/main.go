@@ -42,6 +42,7 @@ const (
 )
 
 func main() {
+	debug.SetGCPercent(200) // a run is short, and most of what it allocates lives to the end
 	dir, err := os.Getwd()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "toolgen:", err)

@@ -20,7 +20,7 @@ func forLocalServer(s *Schema) *Schema {
 		if node.Type == Array && node.Items == nil {
 			node.Items = &Schema{Description: anyValue}
 		}
-		if node.isAny() && node.Description == "" {
+		if node.IsAny() && node.Description == "" {
 			node.Description = anyValue // llama.cpp reads a bare {} as an object
 		}
 		if node.Keys != nil {

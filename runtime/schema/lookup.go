@@ -116,7 +116,7 @@ func (x *nameIndex) build() {
 
 // deriveOwn fills what depends on no other node's derived fields.
 func (s *Schema) deriveOwn() {
-	s.nullable = s.Type == Null || s.Type == Any && s.Ref == nil && s.AnyOf == nil
+	s.nullable = s.Type == Null || s.IsAny()
 	s.fallback = []byte(s.Default)
 	for _, pattern := range s.Patterns {
 		s.layouts = append(s.layouts, layoutOf(pattern))

@@ -149,6 +149,3 @@ func (s *Schema) note(line string) {
 	}
 	s.Description += line
 }
-
-// isAny reports whether s leaves the type of a value open.
-func (s *Schema) isAny() bool { return s.Type == Any && s.Ref == nil && s.AnyOf == nil }

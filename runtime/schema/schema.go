@@ -85,6 +85,17 @@ func (s *Schema) Contains(match func(*Schema) bool) bool {
 	return found
 }
 
+// TakesNull reports whether s accepts null.
+func (s *Schema) TakesNull() bool {
+	if s.Ref != nil {
+		return s.Ref.Schema.TakesNull()
+	}
+	return s.Type == Null || s.IsAny() || slices.ContainsFunc(s.AnyOf, (*Schema).TakesNull)
+}
+
+// IsAny reports whether s takes a value of any JSON type.
+func (s *Schema) IsAny() bool { return s.Type == Any && s.Ref == nil && s.AnyOf == nil }
+
 // HasSecret reports whether s or any schema within it is secret.
 func (s *Schema) HasSecret() bool {
 	return s.Contains(func(node *Schema) bool { return node.Secret })

@@ -17,7 +17,7 @@ func checkClosed(s *Schema) error {
 	switch {
 	case s.Contains(func(n *Schema) bool { return n.Type == Object && !n.Closed }):
 		return errors.New(`it takes a map, or an object without "additionalProperties": false`)
-	case s.Contains(func(n *Schema) bool { return n.isAny() || n.Type == Array && n.Items == nil }):
+	case s.Contains(func(n *Schema) bool { return n.IsAny() || n.Type == Array && n.Items == nil }):
 		return errors.New("it takes a value of any type")
 	}
 	return nil
@@ -34,7 +34,7 @@ func openAIStrict(s *Schema) ([]byte, error) {
 	}
 	s.walk(func(node *Schema) {
 		for _, p := range node.Properties {
-			if err == nil && !p.Required && p.Schema.takesNull() {
+			if err == nil && !p.Required && p.Schema.TakesNull() {
 				err = fmt.Errorf("%q may be null or left out, and strict mode cannot tell the two apart", p.Name)
 			}
 		}
@@ -65,14 +65,6 @@ func openAICarries(_ *Schema, k keyword) bool {
 		return slices.Contains(strictFormats, k.value)
 	}
 	return false
-}
-
-// takesNull works on any tree, where [Schema.Resolve] needs a parsed one.
-func (s *Schema) takesNull() bool {
-	if s.Ref != nil {
-		return s.Ref.Schema.takesNull()
-	}
-	return s.Type == Null || s.isAny() || slices.ContainsFunc(s.AnyOf, (*Schema).takesNull)
 }
 
 // orNull returns s with null as a further alternative. It takes s over.

@@ -31,10 +31,15 @@ func (r *Reader) refuseFor(expected, hint string) {
 	if r.isKey {
 		message = "as a key, " + message
 	}
+	r.problem(message + r.omitHint())
+}
+
+// omitHint helps a model that sends "" for a value that it does not have.
+func (r *Reader) omitHint() string {
 	if r.optional && string(r.token) == `""` {
-		message += "; to give no value, omit the key"
+		return "; to give no value, omit the key"
 	}
-	r.problem(message)
+	return ""
 }
 
 // show words the value that starts with token.
@@ -66,7 +71,7 @@ func (r *Reader) problemAt(path, message string) {
 // foreignProblem reports text from the user's code, which finish scrubs.
 func (r *Reader) foreignProblem(message string) {
 	r.foreign = append(r.foreign, len(r.report.Problems))
-	r.problem(message)
+	r.problem(message + r.omitHint())
 }
 
 // stop reports a problem after which there is no reading on.

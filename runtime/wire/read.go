@@ -167,8 +167,7 @@ func ReadJSON[P json.Unmarshaler](r *Reader, v P) {
 func (r *Reader) unmarshaled(err error) {
 	switch {
 	case err == nil:
-	// A parser may quote any part of a secret, and has little to say of "".
-	case r.secret, r.optional && string(r.token) == `""`:
+	case r.secret: // a parser may quote any part of its input
 		r.refuseFor("a valid value", "")
 	default:
 		r.foreignProblem("expected a valid value: " + err.Error())

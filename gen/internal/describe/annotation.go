@@ -90,7 +90,7 @@ func (b *builder) sample(d *directive.Directive, s *schema.Schema) (string, bool
 	value := jsontext.Value(d.Text)
 	err := value.Compact(jsontext.AllowDuplicateNames(false), jsontext.AllowInvalidUTF8(false))
 	isJSON, target := err == nil, lessNull(s)
-	takesText := isAny(s) || slices.ContainsFunc(s.AnyOf, func(m *schema.Schema) bool { return m.Type == schema.String })
+	takesText := s.IsAny() || slices.ContainsFunc(s.AnyOf, func(m *schema.Schema) bool { return m.Type == schema.String })
 	switch {
 	case isJSON && (target.Type != schema.String || value.Kind() == '"' || value.Kind() == 'n' && target != s):
 		return string(value), true

@@ -209,7 +209,7 @@ func (b *builder) dictionary(t *model.Type, at place) *schema.Schema {
 	return s
 }
 
-func isEmpty(s *schema.Schema) bool { return isAny(s) && string(s.Source()) == "{}" }
+func isEmpty(s *schema.Schema) bool { return s.IsAny() && string(s.Source()) == "{}" }
 
 func (b *builder) object(t *model.Type, at place) *schema.Schema {
 	s := &schema.Schema{Type: schema.Object, Closed: !b.output}

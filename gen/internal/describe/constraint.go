@@ -93,7 +93,7 @@ func (b *builder) constrain(s *schema.Schema, v model.Value) {
 			target = lessNull(s)
 		}
 		switch {
-		case target.Type != k.appliesTo && !(target.Type == schema.Integer && k.appliesTo == schema.Numeric) && !isAny(target):
+		case target.Type != k.appliesTo && !(target.Type == schema.Integer && k.appliesTo == schema.Numeric) && !target.IsAny():
 			b.diags.Add(d.Pos, "%s applies to %s, but the value is %s (%s); %s",
 				d, nouns[k.appliesTo], nouns[target.Type], v.Type.Display, counterpart(d.Name, lessNull(s).Type))
 		case d.Name == directive.Format && target.Format != "" && target.Format != d.Text:
@@ -126,8 +126,6 @@ func counterpart(name directive.Name, t schema.Type) string {
 	}
 	return "remove it"
 }
-
-func isAny(s *schema.Schema) bool { return s.Type == schema.Any && s.Ref == nil && s.AnyOf == nil }
 
 // lessNull returns the one alternative of s that is not null, or else s.
 func lessNull(s *schema.Schema) *schema.Schema {
@@ -172,7 +170,7 @@ func (b *builder) enum(s *schema.Schema, d *directive.Directive, t *model.Type) 
 			}
 		}
 	}
-	if isAny(s) {
+	if s.IsAny() {
 		if s.Type = schema.Numeric; strings.ContainsAny(d.Text, "\"`") || slices.ContainsFunc(values, notNumber) {
 			s.Type = schema.String
 		}

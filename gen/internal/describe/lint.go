@@ -72,6 +72,7 @@ func (b *builder) lintParams(s *schema.Schema, path string, pos token.Position, 
 		}
 		if from, declared := b.origins[property.Schema]; declared {
 			p.Pos, p.ForeignTags, p.Nolint = from.pos, from.ForeignTags, valueNolint(from.Value)
+			p.GoType, p.TakesNull = from.Type.Display, property.Schema.TakesNull()
 			if !from.Field.Pos.IsValid() { // a library's, on which the user cannot comment
 				p.Nolint = append(p.Nolint, "undescribed-parameter")
 			}

@@ -92,7 +92,7 @@ func orNull(s *schema.Schema) *schema.Schema {
 			s.AnyOf = append(s.AnyOf, null)
 		}
 		return s
-	case s.Type == schema.Any && s.Ref == nil:
+	case s.IsAny():
 		return s
 	}
 	return &schema.Schema{AnyOf: []*schema.Schema{s, null}}

@@ -17,6 +17,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/toolgen/toolgen/gen/internal/model"
+	"github.com/toolgen/toolgen/gen/internal/words"
 )
 
 // Header is the line by which Go's tools, and toolgen itself, know the output.
@@ -196,11 +197,11 @@ func onLines(open, close string, elements ...jen.Code) *jen.Statement {
 
 // parameterName returns a name for a value of the named type.
 func parameterName(typeName string) string {
-	words := strings.Split(model.SnakeCase(typeName), "_")
-	for i := 1; i < len(words); i++ {
-		words[i] = model.Capitalized(words[i])
+	parts := strings.Split(words.SnakeCase(typeName), "_")
+	for i := 1; i < len(parts); i++ {
+		parts[i] = model.Capitalized(parts[i])
 	}
-	name := strings.Join(words, "")
+	name := strings.Join(parts, "")
 	if !token.IsIdentifier(name) || slices.Contains([]string{"runtime", "time", "string", "true"}, name) {
 		return "a" + model.Capitalized(name)
 	}

@@ -80,3 +80,22 @@ func foreignTag(p *pass) {
 		}
 	}
 }
+
+var (
+	offersNull = regexp.MustCompile(`(?i)\bnull (to |will )?(clear|remove|unset|reset|delete|erase|unassign)|\b(clear|remov|unset|reset|delet|eras|unassign)\w*( \w+){0,3} (with|by|if|when)( \w+){0,3} null\b`)
+	sqlNull    = regexp.MustCompile(`^\*?sql\.Null`)
+)
+
+func lostNull(p *pass) {
+	for t, at := range p.params() {
+		switch {
+		case at.GoType == "" || at.TakesNull:
+		case sqlNull.MatchString(at.GoType):
+			p.report(t, at.Path, at.Pos, `argument %q is a %s, which the model must send as an object with "Valid"; `+
+				"use runtime.Nullable for a value that can be cleared, or a pointer for one that can be left out", at.label(), at.GoType)
+		case offersNull.MatchString(at.Description):
+			p.report(t, at.Path, at.Pos, "the description of argument %q offers null, but a %s cannot tell that from leaving it out; use runtime.Nullable[%s]",
+				at.label(), at.GoType, strings.TrimLeft(at.GoType, "*"))
+		}
+	}
+}

@@ -35,6 +35,9 @@ var (
 		`api(key|token|secret)|(access|auth|authentication|authorization|bearer|refresh|session)token|` +
 		`(client|app)secret|secret(access)?key|auth(orization)?header|sessioncookie)$|^(credentials|authorization)$`)
 
+	// These names mean the caller if they have a Go type of their own.
+	callerName = regexp.MustCompile(`^(user|caller|principal)$`)
+
 	// These names mean the caller only if their description says so.
 	maybeIdentity   = regexp.MustCompile(`^((user|customer|account|member|employee|patient|owner|actor|caller|requester|principal|tenant|org|organization|session)(id|name|email)?|email|login|uid|id)$`)
 	maybePermission = regexp.MustCompile(`^(roles?|permissions?|privileges?|scopes?|accesslevel|admin)$`)
@@ -101,6 +104,10 @@ func callerTrait(t *Tool, at place) (trait, bool) {
 	described := ofCaller.MatchString(text) && !ofTelephone.MatchString(text)
 	if permissionName.MatchString(name) || described && maybePermission.MatchString(name) {
 		return permission, true
+	}
+	// A parameter "user User" is the caller, except in such a tool as create_user.
+	if callerName.MatchString(name) && at.parent == nil && !at.Array && strings.Contains(at.GoType, ".") && !strings.Contains(words.Fold(t.Name), name) {
+		return identity, true
 	}
 	return identity, !at.Array && (identityName.MatchString(name) || described && maybeIdentity.MatchString(name))
 }

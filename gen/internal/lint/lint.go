@@ -59,6 +59,7 @@ var rules = []struct {
 	{Rule{Name: "effect-mismatch", Summary: "a read tool that deletes, sends or changes something"}, effectMismatch},
 	{Rule{Name: "missing-enum", Summary: "allowed values that the schema does not list"}, missingEnum},
 	{Rule{Name: "foreign-tag", Summary: "a jsonschema or validate tag, which toolgen does not enforce"}, foreignTag},
+	{Rule{Name: "lost-null", Summary: "an argument that is meant to take null, but whose Go type cannot"}, lostNull},
 	{Rule{Name: "portability", Summary: "a tool name, argument name or keyword that a provider refuses", Stops: true}, portability},
 	{Rule{Name: "token-budget", Summary: "definitions over a set size or count"}, tokenBudget},
 	{Rule{Name: "missing-usage", Summary: "no word on when to use the tool, or on what to do when an ID is unknown", OptIn: true}, missingUsage},

@@ -40,6 +40,8 @@ type Param struct {
 	Pattern     string
 	Required    bool
 	Params      []Param  // nested properties, through arrays, maps and unions
+	GoType      string   // Go only, such as "*auth.User"
+	TakesNull   bool     // Go only
 	Constants   []string // Go only: the constants of a string type that has no //tool:enum
 	ForeignTags []string // Go only: "jsonschema", "validate"
 	Nolint      []string // rules switched off here and for nested properties

@@ -11,6 +11,7 @@ import (
 
 	"github.com/toolgen/toolgen/gen/internal/directive"
 	"github.com/toolgen/toolgen/gen/internal/model"
+	"github.com/toolgen/toolgen/gen/internal/words"
 )
 
 // constantsOf returns the constants of t that an enum is made of. Unless they
@@ -91,7 +92,7 @@ func wireValue(obj *types.Const, t *types.Named) string {
 	case info&types.IsInteger == 0:
 		return obj.Val().ExactString()
 	}
-	name, prefix := model.SnakeCase(obj.Name()), model.SnakeCase(t.Obj().Name())
+	name, prefix := words.SnakeCase(obj.Name()), words.SnakeCase(t.Obj().Name())
 	if rest, ok := strings.CutPrefix(name, prefix); ok && len(rest) > 0 && (rest[0] == '_' || unicode.IsDigit(rune(rest[0]))) {
 		return cmp.Or(strings.TrimLeft(rest, "_"), name)
 	}
@@ -119,7 +120,7 @@ func (c *converter) union(m *model.Type, t *types.Named) {
 		if !byValue && !types.Implements(types.NewPointer(obj.Type()), contract) {
 			continue
 		}
-		member := &model.Member{Tag: model.SnakeCase(name), Pointer: !byValue, Pos: c.editablePosition(obj)}
+		member := &model.Member{Tag: words.SnakeCase(name), Pointer: !byValue, Pos: c.editablePosition(obj)}
 		member.Type = c.convert(obj.Type(), use{}, site{obj.Pos(), name})
 		if d := c.typeDirective(obj.Type(), directive.Rename); d != nil {
 			member.Tag = d.Words[0]

@@ -10,6 +10,7 @@ import (
 
 	"github.com/toolgen/toolgen/gen/internal/directive"
 	"github.com/toolgen/toolgen/gen/internal/model"
+	"github.com/toolgen/toolgen/gen/internal/words"
 )
 
 // A tag is a field's json tag.
@@ -165,7 +166,7 @@ func (c *converter) inject(m *model.Type, f *candidate, onWire bool) bool {
 		c.diags.Add(by.Pos, "generated code in %s cannot set the injected field %s; export it", c.root.types.Name(), cmp.Or(f.route.blocked, f.field.Name()))
 	default:
 		m.Injects = f.field.Name()
-		c.injected[m] = append(c.injected[m], injectedField{cmp.Or(f.tag.name, model.SnakeCase(f.field.Name())), f.route.steps, f.field.Type(), by})
+		c.injected[m] = append(c.injected[m], injectedField{cmp.Or(f.tag.name, words.SnakeCase(f.field.Name())), f.route.steps, f.field.Type(), by})
 		c.checkInjected(f.note, by)
 	}
 	return true

@@ -7,6 +7,7 @@ import (
 
 	"github.com/toolgen/toolgen/gen/internal/directive"
 	"github.com/toolgen/toolgen/gen/internal/model"
+	"github.com/toolgen/toolgen/gen/internal/words"
 	"github.com/toolgen/toolgen/runtime/schema"
 	"github.com/toolgen/toolgen/runtime/wire"
 )
@@ -15,7 +16,7 @@ func (d toolDecl) toolName() string {
 	if name := d.note.Get(directive.Rename); name != nil {
 		return name.Words[0]
 	}
-	return model.SnakeCase(d.name.Name)
+	return words.SnakeCase(d.name.Name)
 }
 
 // callable reports whether generated code can call fn. If not, it says why.
@@ -88,7 +89,7 @@ func (b *builder) paramNotes(fn *types.Func, decl toolDecl) []note {
 		names = append(names, param.Name())
 	}
 	for _, d := range decl.note.Only(directive.Param) {
-		i := slices.IndexFunc(names, func(name string) bool { return name == d.Words[0] || model.SnakeCase(name) == d.Words[0] })
+		i := slices.IndexFunc(names, func(name string) bool { return name == d.Words[0] || words.SnakeCase(name) == d.Words[0] })
 		if i < 0 {
 			hint := ""
 			if nearest := wire.Nearest(d.Words[0], names); nearest != "" {
@@ -138,7 +139,7 @@ func (b *builder) addParams(tool *model.Tool, fn *types.Func, notes []note) {
 			Variadic: signature.Variadic() && i == signature.Params().Len()-1,
 		}
 		tool.Params = append(tool.Params, p)
-		key, path := model.SnakeCase(name), []model.Step{{Name: p.Name, Pointer: isPointer(param.Type())}}
+		key, path := words.SnakeCase(name), []model.Step{{Name: p.Name, Pointer: isPointer(param.Type())}}
 
 		if by := cmp.Or(n.Get(directive.Inject), b.typeDirective(param.Type(), directive.Inject)); by != nil {
 			injected = append(injected, injectedField{key, path, param.Type(), by})

@@ -4,13 +4,7 @@ import (
 	"strconv"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/toolgen/toolgen/gen/internal/words"
 )
-
-// SnakeCase turns a Go name into the name that the model sees: GetHTTPStatus
-// into get_http_status, and ListIDs into list_ids.
-func SnakeCase(name string) string { return words.SnakeCase(name) }
 
 // Capitalized returns name with its first letter in upper case.
 func Capitalized(name string) string {
