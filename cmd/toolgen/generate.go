@@ -7,43 +7,43 @@ import (
 	"github.com/toolgen/toolgen/gen"
 )
 
-func (s *session) generate() error {
+func (in *invocation) generate() error {
 	// Warnings wait until the errors are mended, so that those stand out.
 	show := func(pkg *gen.Package, d gen.Diagnostic) bool { return !d.Warning || !pkg.HasErrors() }
-	return s.eachOutput(show, func(files []gen.File) {
+	return in.eachOutput(show, func(files []gen.File) {
 		if err := gen.Write(files); err != nil {
-			s.fail(err)
+			in.fail(err)
 		}
 	})
 }
 
-func (s *session) check() error {
-	return s.eachOutput(errorsOnly, func(files []gen.File) {
+func (in *invocation) check() error {
+	return in.eachOutput(errorsOnly, func(files []gen.File) {
 		if !slices.ContainsFunc(files, gen.File.Stale) {
 			return
 		}
-		s.failed = true
+		in.failed = true
 		for _, f := range files {
 			if f.Stale() {
-				fmt.Fprintf(s.stderr, "%s:1:1: %s; run go generate, or go tool toolgen in its directory\n", s.relative(f.Path), staleness(f))
+				fmt.Fprintf(in.stderr, "%s:1:1: %s; run go generate, or go tool toolgen in its directory\n", in.relative(f.Path), staleness(f))
 			}
 		}
-		s.explain(files[0])
+		in.explain(files[0])
 	})
 }
 
 // eachOutput calls do with the files of each package that has no errors.
-func (s *session) eachOutput(show func(*gen.Package, gen.Diagnostic) bool, do func([]gen.File)) error {
-	if err := s.parse(); err != nil {
+func (in *invocation) eachOutput(show func(*gen.Package, gen.Diagnostic) bool, do func([]gen.File)) error {
+	if err := in.parse(); err != nil {
 		return err
 	}
-	packages, err := s.load(show)
+	packages, err := in.load(show)
 	for _, pkg := range packages {
 		if pkg.HasErrors() {
 			continue
 		}
 		if files, err := pkg.Files(); err != nil {
-			s.fail(err)
+			in.fail(err)
 		} else {
 			do(files)
 		}
@@ -62,20 +62,20 @@ func staleness(f gen.File) string {
 }
 
 // explain says what generating would change, and what that would cost.
-func (s *session) explain(definitions gen.File) {
+func (in *invocation) explain(definitions gen.File) {
 	changes, err := definitions.Changes()
 	if err != nil {
-		fmt.Fprintf(s.stderr, "\tthe old definitions cannot be read, so the cached prefix may change: %v\n", err)
+		fmt.Fprintf(in.stderr, "\tthe old definitions cannot be read, so the cached prefix may change: %v\n", err)
 		return
 	}
 	for _, change := range changes {
 		for _, detail := range change.Details {
-			fmt.Fprintf(s.stderr, "\t%s: %s\n", change.Tool, detail)
+			fmt.Fprintf(in.stderr, "\t%s: %s\n", change.Tool, detail)
 		}
 	}
 	if slices.ContainsFunc(changes, func(c gen.Change) bool { return c.Prefix }) {
-		fmt.Fprintln(s.stderr, "\tthe cached prefix changes: prompts cached with the old tools will miss once")
+		fmt.Fprintln(in.stderr, "\tthe cached prefix changes: prompts cached with the old tools will miss once")
 	} else {
-		fmt.Fprintln(s.stderr, "\tthe cached prefix stays the same")
+		fmt.Fprintln(in.stderr, "\tthe cached prefix stays the same")
 	}
 }

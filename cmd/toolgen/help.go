@@ -93,25 +93,25 @@ If an argument type of your module has a method "Validate() error", it runs afte
 the checks of the schema, and the model reads its error.
 `
 
-func (s *session) help() error {
-	switch topic := strings.Join(s.args, " "); topic {
+func (in *invocation) help() error {
+	switch topic := strings.Join(in.args, " "); topic {
 	case "directives":
-		fmt.Fprint(s.stdout, directivesIntro, gen.DirectiveHelp())
+		fmt.Fprint(in.stdout, directivesIntro, gen.DirectiveHelp())
 	case "types":
-		fmt.Fprint(s.stdout, typesHelp)
+		fmt.Fprint(in.stdout, typesHelp)
 	case "lint":
-		s.lintHelp()
+		in.lintHelp()
 	case "", "check", "schema", "list":
-		fmt.Fprint(s.stdout, usage)
+		fmt.Fprint(in.stdout, usage)
 	default:
 		return fmt.Errorf("there is no help on %q; the topics are directives, types and lint", topic)
 	}
 	return nil
 }
 
-func (s *session) lintHelp() {
-	fmt.Fprint(s.stdout, "Switch a rule off with \"//tool:nolint RULE REASON\" on a tool, a value or the\npackage clause.\n\n")
-	table := tabwriter.NewWriter(s.stdout, 0, 0, 2, ' ', 0)
+func (in *invocation) lintHelp() {
+	fmt.Fprint(in.stdout, "Switch a rule off with \"//tool:nolint RULE REASON\" on a tool, a value or the\npackage clause.\n\n")
+	table := tabwriter.NewWriter(in.stdout, 0, 0, 2, ' ', 0)
 	for _, rule := range gen.Rules() {
 		note := ""
 		if rule.Stops {

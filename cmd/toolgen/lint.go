@@ -21,65 +21,65 @@ type finding struct {
 	Message string `json:"message"`
 }
 
-func (s *session) lint() error {
-	format := s.flags.String("format", "text", "")
-	s.flags.Func("enable", "", func(rules string) error {
-		s.config.Enable = append(s.config.Enable, strings.Split(rules, ",")...)
+func (in *invocation) lint() error {
+	format := in.flags.String("format", "text", "")
+	in.flags.Func("enable", "", func(rules string) error {
+		in.config.Enable = append(in.config.Enable, strings.Split(rules, ",")...)
 		return nil
 	})
-	s.flags.IntVar(&s.config.MaxTokens, "max-tokens", 0, "")
-	s.flags.IntVar(&s.config.MaxTools, "max-tools", 0, "")
-	switch err := s.parse(); {
+	in.flags.IntVar(&in.config.MaxTokens, "max-tokens", 0, "")
+	in.flags.IntVar(&in.config.MaxTools, "max-tools", 0, "")
+	switch err := in.parse(); {
 	case err != nil:
 		return err
 	case *format != "text" && *format != "json":
 		return fmt.Errorf("-format is text or json, not %q", *format)
-	case s.config.MaxTokens < 0 || s.config.MaxTools < 0:
+	case in.config.MaxTokens < 0 || in.config.MaxTools < 0:
 		return errors.New("a budget cannot be negative")
 	}
 
-	found, err := s.findings()
+	found, err := in.findings()
 	if err != nil {
 		return err
 	}
-	s.failed = s.failed || len(found) > 0
+	in.failed = in.failed || len(found) > 0
 	if *format == "text" {
 		for _, d := range found {
-			fmt.Fprintln(s.stdout, s.relocate(d))
+			fmt.Fprintln(in.stdout, in.relocate(d))
 		}
 		return nil
 	}
 	list := []finding{}
 	for _, d := range found {
-		list = append(list, finding{d.Rule, d.Tool, d.Path, filepath.ToSlash(s.relative(d.Pos.Filename)), d.Pos.Line, d.Message})
+		list = append(list, finding{d.Rule, d.Tool, d.Path, filepath.ToSlash(in.relative(d.Pos.Filename)), d.Pos.Line, d.Message})
 	}
-	enc := json.NewEncoder(s.stdout)
+	enc := json.NewEncoder(in.stdout)
 	enc.SetEscapeHTML(false)
 	enc.SetIndent("", "  ")
 	return enc.Encode(list)
 }
 
-// findings lints the JSON files and the packages in s.args.
-func (s *session) findings() (found []gen.Diagnostic, err error) {
+// findings lints the JSON files and the packages in in.args.
+func (in *invocation) findings() (found []gen.Diagnostic, err error) {
 	isFile := func(arg string) bool { return strings.EqualFold(filepath.Ext(arg), ".json") }
-	for _, name := range s.args {
+	for _, name := range in.args {
 		if !isFile(name) {
 			continue
 		}
 		if !filepath.IsAbs(name) {
-			name = filepath.Join(s.config.Dir, name)
+			name = filepath.Join(in.config.Dir, name)
 		}
-		inFile, err := gen.LintFile(s.config, name)
+		inFile, err := gen.LintFile(in.config, name)
 		if err != nil {
 			return nil, err
 		}
 		found = append(found, inFile...)
 	}
-	if s.args = slices.DeleteFunc(s.args, isFile); len(s.args) == 0 {
+	if in.args = slices.DeleteFunc(in.args, isFile); len(in.args) == 0 {
 		return found, nil
 	}
 	seen := map[gen.Diagnostic]bool{}
-	_, err = s.load(func(_ *gen.Package, d gen.Diagnostic) bool {
+	_, err = in.load(func(_ *gen.Package, d gen.Diagnostic) bool {
 		if d.Rule != "" && !seen[d] {
 			found, seen[d] = append(found, d), true
 		}

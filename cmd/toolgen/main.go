@@ -51,8 +51,8 @@ func main() {
 	os.Exit(run(dir, os.Args[1:], os.Stdout, os.Stderr))
 }
 
-// A session is one run of the command.
-type session struct {
+// An invocation is one run of the command.
+type invocation struct {
 	config         gen.Config
 	flags          *flag.FlagSet
 	args           []string
@@ -61,58 +61,58 @@ type session struct {
 }
 
 // commands are what the first argument can name. Each returns an error only for misuse.
-var commands = map[string]func(*session) error{
-	"check":   (*session).check,
-	"lint":    (*session).lint,
-	"schema":  (*session).schema,
-	"list":    (*session).list,
-	"help":    (*session).help,
-	"version": (*session).version,
+var commands = map[string]func(*invocation) error{
+	"check":   (*invocation).check,
+	"lint":    (*invocation).lint,
+	"schema":  (*invocation).schema,
+	"list":    (*invocation).list,
+	"help":    (*invocation).help,
+	"version": (*invocation).version,
 }
 
 func run(dir string, args []string, stdout, stderr io.Writer) int {
-	s := &session{config: gen.Config{Dir: dir}, flags: flag.NewFlagSet("toolgen", flag.ContinueOnError), args: args, stdout: stdout, stderr: stderr}
-	s.flags.SetOutput(io.Discard)
-	command := (*session).generate
+	in := &invocation{config: gen.Config{Dir: dir}, flags: flag.NewFlagSet("toolgen", flag.ContinueOnError), args: args, stdout: stdout, stderr: stderr}
+	in.flags.SetOutput(io.Discard)
+	command := (*invocation).generate
 	if len(args) > 0 && commands[args[0]] != nil {
-		command, s.args = commands[args[0]], args[1:]
+		command, in.args = commands[args[0]], args[1:]
 	}
-	switch err := command(s); {
+	switch err := command(in); {
 	case errors.Is(err, flag.ErrHelp):
 		fmt.Fprint(stdout, usage)
 	case err != nil:
 		fmt.Fprintf(stderr, "toolgen: %s\nRun \"toolgen help\" for usage.\n", strings.TrimSpace(err.Error()))
 		return exitMisuse
-	case s.failed:
+	case in.failed:
 		return exitFindings
 	}
 	return exitOK
 }
 
-// parse reads the flags, before or after the other arguments, and leaves those in s.args.
-func (s *session) parse() error {
+// parse reads the flags, before or after the other arguments, and leaves those in in.args.
+func (in *invocation) parse() error {
 	var rest []string
-	for args := s.args; len(args) > 0; {
-		if err := s.flags.Parse(args); err != nil {
+	for args := in.args; len(args) > 0; {
+		if err := in.flags.Parse(args); err != nil {
 			return err
 		}
-		if args = s.flags.Args(); len(args) > 0 {
+		if args = in.flags.Args(); len(args) > 0 {
 			rest, args = append(rest, args[0]), args[1:]
 		}
 	}
-	if s.args = rest; rest == nil {
-		s.args = []string{"."}
+	if in.args = rest; rest == nil {
+		in.args = []string{"."}
 	}
 	return nil
 }
 
-// load reads the packages in s.args, and reports the diagnostics that show selects.
-func (s *session) load(show func(*gen.Package, gen.Diagnostic) bool) ([]*gen.Package, error) {
-	packages, err := gen.Load(s.config, s.args...)
+// load reads the packages in in.args, and reports the diagnostics that show selects.
+func (in *invocation) load(show func(*gen.Package, gen.Diagnostic) bool) ([]*gen.Package, error) {
+	packages, err := gen.Load(in.config, in.args...)
 	// A mistake in a shared type is met from each package that uses it.
 	shown := map[gen.Diagnostic]bool{}
 	for _, pkg := range packages {
-		s.failed = s.failed || pkg.HasErrors()
+		in.failed = in.failed || pkg.HasErrors()
 		for _, d := range pkg.Diagnostics {
 			if shown[d] || !show(pkg, d) {
 				continue
@@ -120,7 +120,7 @@ func (s *session) load(show func(*gen.Package, gen.Diagnostic) bool) ([]*gen.Pac
 			if shown[d] = true; d.Warning {
 				d.Rule = "warning: " + d.Rule
 			}
-			fmt.Fprintln(s.stderr, s.relocate(d))
+			fmt.Fprintln(in.stderr, in.relocate(d))
 		}
 	}
 	return packages, err
@@ -129,33 +129,33 @@ func (s *session) load(show func(*gen.Package, gen.Diagnostic) bool) ([]*gen.Pac
 func errorsOnly(_ *gen.Package, d gen.Diagnostic) bool { return !d.Warning }
 
 // fail reports what kept one package from being done.
-func (s *session) fail(err error) {
-	s.failed = true
+func (in *invocation) fail(err error) {
+	in.failed = true
 	if file, ok := errors.AsType[*fs.PathError](err); ok {
-		fmt.Fprintf(s.stderr, "%s:1:1: cannot %s: %v\n", s.relative(file.Path), file.Op, file.Err)
+		fmt.Fprintf(in.stderr, "%s:1:1: cannot %s: %v\n", in.relative(file.Path), file.Op, file.Err)
 	} else {
-		fmt.Fprintln(s.stderr, "toolgen:", err)
+		fmt.Fprintln(in.stderr, "toolgen:", err)
 	}
 }
 
-func (s *session) relocate(d gen.Diagnostic) gen.Diagnostic {
-	d.Pos.Filename, d.Related.Filename = s.relative(d.Pos.Filename), s.relative(d.Related.Filename)
+func (in *invocation) relocate(d gen.Diagnostic) gen.Diagnostic {
+	d.Pos.Filename, d.Related.Filename = in.relative(d.Pos.Filename), in.relative(d.Related.Filename)
 	return d
 }
 
 // relative returns the shorter of a path and its form from the working directory.
-func (s *session) relative(path string) string {
-	if short, err := filepath.Rel(s.config.Dir, path); err == nil && len(short) < len(path) {
+func (in *invocation) relative(path string) string {
+	if short, err := filepath.Rel(in.config.Dir, path); err == nil && len(short) < len(path) {
 		return short
 	}
 	return path
 }
 
-func (s *session) version() error {
+func (in *invocation) version() error {
 	version := "(unknown)"
 	if info, ok := debug.ReadBuildInfo(); ok {
 		version = info.Main.Version + " " + info.GoVersion
 	}
-	fmt.Fprintln(s.stdout, "toolgen", version)
+	fmt.Fprintln(in.stdout, "toolgen", version)
 	return nil
 }

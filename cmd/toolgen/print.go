@@ -11,12 +11,12 @@ import (
 	"github.com/toolgen/toolgen/runtime/schema"
 )
 
-func (s *session) schema() error {
+func (in *invocation) schema() error {
 	var format schema.Format
-	s.flags.StringVar((*string)(&format.Provider), "for", "", "")
-	s.flags.BoolVar(&format.Strict, "strict", false, "")
-	s.flags.BoolVar(&format.Local, "local", false, "")
-	if err := s.parse(); err != nil {
+	in.flags.StringVar((*string)(&format.Provider), "for", "", "")
+	in.flags.BoolVar(&format.Strict, "strict", false, "")
+	in.flags.BoolVar(&format.Local, "local", false, "")
+	if err := in.parse(); err != nil {
 		return err
 	}
 	if format.Provider == "" {
@@ -25,7 +25,7 @@ func (s *session) schema() error {
 	if _, err := schema.Render(nil, format); err != nil { // before the slow part
 		return err
 	}
-	packages, err := s.load(errorsOnly)
+	packages, err := in.load(errorsOnly)
 	if err != nil {
 		return err
 	}
@@ -36,47 +36,47 @@ func (s *session) schema() error {
 	for _, pkg := range packages {
 		for _, tool := range pkg.Tools() {
 			if other, taken := owner[tool.Name]; taken {
-				s.fail(fmt.Errorf("%s and %s both have a tool named %s; give one a //tool:name", other, pkg.Path, tool.Name))
+				in.fail(fmt.Errorf("%s and %s both have a tool named %s; give one a //tool:name", other, pkg.Path, tool.Name))
 			}
 			tools, owner[tool.Name] = append(tools, tool), pkg.Path
 		}
 	}
-	if s.failed {
+	if in.failed {
 		return nil
 	}
 	slices.SortFunc(tools, func(a, b schema.Tool) int { return cmp.Compare(a.Name, b.Name) })
 	definitions, err := schema.Render(tools, format)
 	if err != nil {
-		s.fail(err)
+		in.fail(err)
 		return nil
 	}
 	for _, fallback := range definitions.NotStrict {
-		fmt.Fprintf(s.stderr, "toolgen: %s stays non-strict: %s\n", fallback.Tool, fallback.Reason)
+		fmt.Fprintf(in.stderr, "toolgen: %s stays non-strict: %s\n", fallback.Tool, fallback.Reason)
 	}
-	fmt.Fprintf(s.stdout, "%s\n", definitions.JSON)
+	fmt.Fprintf(in.stdout, "%s\n", definitions.JSON)
 	return nil
 }
 
-func (s *session) list() error {
-	if err := s.parse(); err != nil {
+func (in *invocation) list() error {
+	if err := in.parse(); err != nil {
 		return err
 	}
-	packages, err := s.load(errorsOnly)
+	packages, err := in.load(errorsOnly)
 	gap := ""
 	for _, pkg := range packages {
 		tools := pkg.Tools()
 		if len(tools) == 0 {
 			continue
 		}
-		fmt.Fprintf(s.stdout, "%s%s\n", gap, pkg.Path)
-		table, total := tabwriter.NewWriter(s.stdout, 0, 0, 2, ' ', 0), 0
+		fmt.Fprintf(in.stdout, "%s%s\n", gap, pkg.Path)
+		table, total := tabwriter.NewWriter(in.stdout, 0, 0, 2, ' ', 0), 0
 		fmt.Fprintln(table, "NAME\tEFFECT\tBYTES\tARGUMENTS")
 		for _, tool := range tools {
 			fmt.Fprintf(table, "%s\t%s\t%d\t%s\n", tool.Name, tool.Effect, tool.Size(), arguments(tool.Input))
 			total += tool.Size()
 		}
 		table.Flush()
-		fmt.Fprintf(s.stdout, "tools: %d, bytes: %d, fingerprint: %s\n", len(tools), total, schema.Fingerprint(tools))
+		fmt.Fprintf(in.stdout, "tools: %d, bytes: %d, fingerprint: %s\n", len(tools), total, schema.Fingerprint(tools))
 		gap = "\n"
 	}
 	return err
