@@ -71,7 +71,11 @@ func (a *amender) value(v reflect.Value) {
 		a.w.out.Secret = true
 	}
 	switch next := a.dec.PeekKind(); {
-	case !v.IsValid() || marshalsItself(v):
+	case !v.IsValid():
+	case marshalsItself(v):
+		if a.hidesWithin(v.Type(), map[reflect.Type]bool{}) {
+			a.w.fail(fmt.Errorf("%v has its own marshaler, which would bypass a //tool:hide within it", v.Type()))
+		}
 	case v.Type() == reflect.TypeFor[time.Duration]():
 		a.replace(`"` + time.Duration(v.Int()).String() + `"`)
 		return
@@ -141,7 +145,7 @@ func (a *amender) object(v reflect.Value) {
 		if v.Kind() == reflect.Map {
 			member = entries[i].value
 		} else if field, found := findField(v, key); found {
-			if a.guards(field) {
+			if slices.ContainsFunc(field.steps, a.guards) {
 				a.raw()
 				return
 			}
@@ -154,17 +158,34 @@ func (a *amender) object(v reflect.Value) {
 	})
 }
 
-// guards reports whether f is hidden, and notes if it is secret.
-func (a *amender) guards(f foundField) (hidden bool) {
+// guards reports whether a field is hidden, and notes if it is secret.
+func (a *amender) guards(field fieldStep) (hidden bool) {
 	if a.w.guarded == nil {
 		return false
 	}
-	for _, step := range f.steps {
-		name := typeName(step.owner) + "." + step.name
-		hidden = hidden || slices.Contains(a.w.guarded.Hidden, name)
-		a.w.out.Secret = a.w.out.Secret || slices.Contains(a.w.guarded.Secret, name)
+	name := typeName(field.owner) + "." + field.name
+	a.w.out.Secret = a.w.out.Secret || slices.Contains(a.w.guarded.Secret, name)
+	return slices.Contains(a.w.guarded.Hidden, name)
+}
+
+// hidesWithin reports whether t has a hidden field at any depth, and notes a secret one.
+func (a *amender) hidesWithin(t reflect.Type, seen map[reflect.Type]bool) bool {
+	if a.w.guarded == nil || seen[t] {
+		return false
 	}
-	return hidden
+	seen[t] = true
+	switch t.Kind() {
+	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
+		return a.hidesWithin(t.Elem(), seen)
+	case reflect.Struct:
+		for field := range t.Fields() {
+			written := (field.IsExported() || field.Anonymous) && field.Tag.Get("json") != "-"
+			if written && (a.guards(fieldStep{t, field.Name}) || a.hidesWithin(field.Type, seen)) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // typeName returns "package.Type", or "" for a type that has no name.
@@ -174,73 +195,4 @@ func typeName(t reflect.Type) string {
 	}
 	name, _, _ := strings.Cut(t.String(), "[")
 	return name
-}
-
-// A foundField is a struct field and the embedded fields that lead to it.
-type foundField struct {
-	value reflect.Value
-	steps []fieldStep
-}
-
-type fieldStep struct {
-	owner reflect.Type
-	name  string
-}
-
-// findField returns the field of v that encoding/json wrote under key: the
-// least deep, and among those the one with a tag.
-func findField(v reflect.Value, key string) (foundField, bool) {
-	for level := []foundField{{value: v}}; level != nil; {
-		var deeper, untagged []foundField
-		for _, outer := range level {
-			for field, value := range outer.value.Fields() {
-				tag := field.Tag.Get("json")
-				name, _, _ := strings.Cut(tag, ",")
-				embedded := field.Anonymous && name == "" && reflect.Indirect(value).Kind() == reflect.Struct
-				if tag == "-" || !embedded && name != key && (name != "" || field.Name != key) || !field.IsExported() && !field.Anonymous {
-					continue
-				}
-				found := foundField{value, append(slices.Clip(outer.steps), fieldStep{outer.value.Type(), field.Name})}
-				switch {
-				case embedded:
-					if !slices.ContainsFunc(found.steps, func(s fieldStep) bool { return s.owner == reflect.Indirect(value).Type() }) {
-						deeper = append(deeper, foundField{reflect.Indirect(value), found.steps})
-					}
-				case name == key:
-					return found, true
-				default:
-					untagged = append(untagged, found)
-				}
-			}
-		}
-		if untagged != nil {
-			return untagged[0], true
-		}
-		level = deeper
-	}
-	return foundField{}, false
-}
-
-type mapEntry struct {
-	key   string
-	value reflect.Value
-}
-
-// sortedEntries returns a map's entries in the order that encoding/json writes them.
-func sortedEntries(m reflect.Value) []mapEntry {
-	var entries []mapEntry
-	for key, value := range m.Seq2() {
-		var name string
-		if key.Kind() == reflect.String {
-			name = key.String()
-		} else if marshaler, ok := reflect.TypeAssert[encoding.TextMarshaler](key); ok {
-			text, _ := marshaler.MarshalText() // it has just succeeded
-			name = string(text)
-		} else {
-			name = fmt.Sprintf("%d", key.Interface())
-		}
-		entries = append(entries, mapEntry{name, value})
-	}
-	slices.SortFunc(entries, func(a, b mapEntry) int { return strings.Compare(a.key, b.key) })
-	return entries
 }

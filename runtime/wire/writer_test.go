@@ -28,6 +28,10 @@ type box[T any] struct {
 	Seal int
 }
 
+type wrapper struct{ Orders []order }
+
+func (w wrapper) MarshalJSON() ([]byte, error) { return json.Marshal(w.Orders) }
+
 type token string
 
 func TestAnyHoldsBackGuardedFields(t *testing.T) {
@@ -64,7 +68,7 @@ func TestWhatCannotBeEncoded(t *testing.T) {
 	fork := map[string]any{}
 	fork["left"], fork["right"] = fork, fork
 	for want, value := range map[string]any{
-		"NaN": math.NaN(), "cycle": fork, "chan": make(chan int), "no number": json.Number("1 2"),
+		"NaN": math.NaN(), "cycle": fork, "chan": make(chan int), "no number": json.Number("1 2"), "bypass": wrapper{},
 	} {
 		if got, err := Encode(dynamic{value}); err == nil || !strings.Contains(err.Error(), want) || got.Content != "" {
 			t.Errorf("got %.50q, %v, want an error with %q", got.Content, err, want)

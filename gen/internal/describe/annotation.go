@@ -106,6 +106,34 @@ func quoteJSON(text string) string {
 	return string(quoted)
 }
 
+// checkDefault reports a default with which every call that relied on it would fail.
+func (b *builder) checkDefault(d *directive.Directive, value string, s *schema.Schema, t *model.Type) {
+	layers := t.Layers()
+	read := scalarReaders[layers[len(layers)-1].Kind]
+	if !b.fits(d, value, s) || read == nil || value == "null" || slices.ContainsFunc(layers, func(t *model.Type) bool { return t.Kind == model.Quoted }) {
+		return
+	}
+	parsed, _ := schema.Parse(s.Source()) // fits has
+	if report := wire.Decode(parsed, []byte(value), read); report.Problems != nil {
+		b.diags.Add(d.Pos, "%s: %s", d, report.Problems[0].Message)
+	}
+}
+
+type readFunc func(*wire.Reader)
+
+func (f readFunc) Read(r *wire.Reader) { f(r) }
+
+func into[T any](read func(*wire.Reader, *T)) readFunc {
+	return func(r *wire.Reader) { read(r, new(T)) }
+}
+
+// scalarReaders read the kinds that cannot hold all that their schemas allow.
+var scalarReaders = map[model.Kind]readFunc{
+	model.Int: into(wire.ReadInt[int64]), model.Uint: into(wire.ReadUint[uint64]),
+	model.Float32: into(wire.ReadFloat32[float32]), model.Float64: into(wire.ReadFloat64[float64]),
+	model.Time: into(wire.ReadTime), model.Duration: into(wire.ReadDuration),
+}
+
 // fits reports whether s accepts value, the sample of d. If not, it says why.
 func (b *builder) fits(d *directive.Directive, value string, s *schema.Schema) bool {
 	parsed, err := schema.Parse(s.Source())

@@ -256,7 +256,7 @@ func (b *builder) property(field *model.Field, at place) schema.Property {
 		s := annotatable(p.Schema)
 		if value, ok := b.sample(d, s); ok {
 			p.Schema, s.Default = s, value
-			b.samples = append(b.samples, func() { b.fits(d, value, s) })
+			b.samples = append(b.samples, func() { b.checkDefault(d, value, s, field.Type) })
 		}
 	}
 	b.origins[p.Schema] = origin{field, at.pos}
