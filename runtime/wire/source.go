@@ -2,6 +2,7 @@ package wire
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -50,9 +51,24 @@ var kinds = [256]kind{
 
 // unquote returns the text of a string token, in place or in *scratch.
 func unquote(token []byte, scratch *[]byte) []byte {
-	if bytes.IndexByte(token, '\\') < 0 {
-		return token[1 : len(token)-1]
+	rest := token[1 : len(token)-1]
+	i := bytes.IndexByte(rest, '\\')
+	if i < 0 {
+		return rest
 	}
-	*scratch, _ = jsontext.AppendUnquote((*scratch)[:0], token) // the decoder has checked it
+	// The decoder has checked the text, so the runs between escapes are copied
+	// whole. AppendUnquote would check each byte again, which doubles the time.
+	text := slices.Grow((*scratch)[:0], len(rest))
+	for ; i >= 0; i = bytes.IndexByte(rest, '\\') {
+		if rest[i+1] == 'u' { // where there is one such there are many, and they pair up
+			text, _ = jsontext.AppendUnquote(text[:0], token)
+			rest = nil
+			break
+		}
+		text, rest = append(append(text, rest[:i]...), unescaped[rest[i+1]]), rest[i+2:]
+	}
+	*scratch = append(text, rest...)
 	return *scratch
 }
+
+var unescaped = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
