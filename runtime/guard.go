@@ -28,6 +28,8 @@ func (c *call) guarded(ctx context.Context) {
 	switch {
 	case ctx.Err() != nil:
 		c.interrupt(ctx, preparing, context.Cause(ctx))
+	case timeout < 0 && c.beforeRun == nil:
+		c.attempt(ctx, checks|execution)
 	case timeout < 0:
 		if c.attempt(ctx, checks); c.cleared(ctx) {
 			c.attempt(ctx, execution)

@@ -193,15 +193,22 @@ func ReadQuoted[T any](r *Reader, v *T, read func(*Reader, *T)) {
 
 // ReadSlice reads an array, each element with read. The slice is not nil.
 func ReadSlice[S ~[]E, E any](r *Reader, v *S, read func(*Reader, *E)) {
-	items := S{}
+	items, start := S{}, r.in.end
 	for r.beginArray(); r.nextItem(); {
 		if len(items) == cap(items) {
-			items = append(make(S, 0, max(4, 2*len(items))), items...)
+			items = append(make(S, 0, r.likelyLength(len(items), start)), items...)
 		}
 		items = items[:len(items)+1]
 		read(r, &items[len(items)-1])
 	}
 	*v = items
+}
+
+// likelyLength returns a capacity for an array that began at the given offset, and
+// is past its nth element. It grows fast, but not beyond what the text can hold.
+func (r *Reader) likelyLength(n, start int) int {
+	each := max(1, (r.in.end-start)/max(1, n))
+	return max(4, n+n/4+1, min(4*n, n+(len(r.in.data)-r.in.end)/each+n/8))
 }
 
 // ReadArray reads an array into v, whose length the schema asks for.
