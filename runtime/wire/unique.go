@@ -21,7 +21,6 @@ var seed = maphash.MakeSeed()
 // An element is one of an open array that has uniqueItems.
 type element struct {
 	digest     uint64
-	index      int
 	start, end int // in the source
 }
 
@@ -40,32 +39,38 @@ func (r *Reader) fold(f *frame) {
 	}
 	f.digest += mix(slot, r.digest) // a sum, as the order of keys means nothing
 	if f.unique {
-		r.elements = append(r.elements, element{r.digest, f.index, f.start, r.in.end})
+		r.elements = append(r.elements, element{r.digest, f.start, r.in.end})
 	}
 }
 
 // checkUnique reports the first two equal elements of the array just read from text.
 func (r *Reader) checkUnique(items *schema.Schema, text []byte, elements []element) {
-	slices.SortFunc(elements, func(a, b element) int { return cmp.Compare(a.digest, b.digest) })
-	var suspects []element
-	for i, e := range elements {
-		if i > 0 && elements[i-1].digest == e.digest || i+1 < len(elements) && elements[i+1].digest == e.digest {
-			suspects = append(suspects, e)
+	digests := slices.Grow(make([]uint64, 0, 16), len(elements))
+	for _, e := range elements {
+		digests = append(digests, e.digest)
+	}
+	slices.Sort(digests)
+	var shared []uint64
+	for i := 1; i < len(digests); i++ {
+		if digests[i] == digests[i-1] {
+			shared = append(shared, digests[i])
 		}
 	}
-	if suspects == nil {
+	if shared == nil {
 		return
 	}
-	slices.SortFunc(suspects, func(a, b element) int { return a.index - b.index })
 	first := map[string]int{}
-	for _, e := range suspects {
+	for index, e := range elements {
+		if _, suspect := slices.BinarySearch(shared, e.digest); !suspect {
+			continue
+		}
 		key, _ := rewrite(cmp.Or(items, anything), text[e.start:e.end], comparing) // it has been found valid
 		sorted := jsontext.Value(key)
 		_ = sorted.Format(jsontext.ReorderRawObjects(true))
 		if i, seen := first[string(sorted)]; seen {
-			r.problem(fmt.Sprintf("expected no item twice, but items %d and %d are equal", i, e.index))
+			r.problem(fmt.Sprintf("expected no item twice, but items %d and %d are equal", i, index))
 			return
 		}
-		first[string(sorted)] = e.index
+		first[string(sorted)] = index
 	}
 }
