@@ -23,7 +23,7 @@ type layout []run
 
 // A run is a number of ASCII characters from one set.
 type run struct {
-	set      [2]uint64
+	set      [256]bool
 	min, max int // max is -1 for no limit
 }
 
@@ -68,7 +68,7 @@ func layoutOf(pattern *regexp.Regexp) (l layout) {
 func (r run) of(ranges ...rune) run {
 	for i := 0; i < len(ranges); i += 2 {
 		for c := ranges[i]; c <= ranges[i+1] && c < utf8.RuneSelf; c++ {
-			r.set[c/64] |= 1 << (c % 64)
+			r.set[c] = true
 		}
 	}
 	return r
@@ -78,7 +78,7 @@ func (r run) of(ranges ...rune) run {
 func (l layout) fits(text string) bool {
 	for i := range l {
 		r, n := &l[i], 0
-		for n < len(text) && n != r.max && text[n] < utf8.RuneSelf && r.set[text[n]/64%2]&(1<<(text[n]%64)) != 0 {
+		for n < len(text) && n != r.max && r.set[text[n]] {
 			n++
 		}
 		if n < r.min {

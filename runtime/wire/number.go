@@ -19,11 +19,12 @@ type number struct {
 
 // number takes the current value as a number. Unless r is valid afterwards, the
 // result means nothing.
-func (r *Reader) number() number {
+func (r *Reader) number() (n number) {
 	if !r.is('0') {
-		return number{}
+		return n
 	}
-	s, n := r.node, number{token: r.token, text: r.token}
+	s := r.node
+	n.token, n.text = r.token, r.token
 	r.noteSecret(n.text)
 	value, places, short := shortDecimal(n.text)
 	n.float, n.small = value, short && places == 0

@@ -39,6 +39,9 @@ func (r *Reader) fold(f *frame) {
 	}
 	f.digest += mix(slot, r.digest) // a sum, as the order of keys means nothing
 	if f.unique {
+		if len(r.elements) == cap(r.elements) { // append would grow a long list by only a quarter
+			r.elements = slices.Grow(r.elements, len(r.elements))
+		}
 		r.elements = append(r.elements, element{r.digest, f.start, r.in.end})
 	}
 }
