@@ -72,7 +72,7 @@ func (c *call) denied(cause error) *Error {
 func (c *call) authorize(ctx context.Context) (reason Reason, denial error) {
 	waived := false
 	for _, authorize := range c.authorizers {
-		switch err := authorize(ctx, Invocation{c.tool.Tool, c.ID, bytes.Clone(c.canonical()), c.approved, c.tainted}); {
+		switch err := authorize(ctx, Invocation{*c.tool.Tool, c.ID, bytes.Clone(c.canonical()), c.approved, c.tainted}); {
 		case asksOnlyForApproval(err):
 			reason = ReasonPolicy
 		case err == WaiveTaint: // not errors.Is, which would find it joined to a denial
@@ -136,8 +136,8 @@ func (c *call) run(ctx context.Context) {
 
 func (c *call) encode() {
 	out, err := wire.Encode(c.handler)
-	if err == nil && c.tool.CheckOutput && c.tool.output != nil && !out.Text && out.Content != "" {
-		err = wire.CheckResult(c.tool.output, []byte(out.Content))
+	if err == nil && c.tool.CheckOutput && c.tool.outputSchema() != nil && !out.Text && out.Content != "" {
+		err = wire.CheckResult(c.tool.outputSchema(), []byte(out.Content))
 	}
 	if err != nil {
 		c.loseResult(err)

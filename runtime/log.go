@@ -97,12 +97,12 @@ func (c *call) redactedResult(r *Result) string {
 	if c.secretResult {
 		return notShown
 	}
-	if r.Err == nil && r.Value != "" && c.tool != nil && c.tool.output != nil {
+	if r.Err == nil && r.Value != "" && c.tool != nil && c.tool.outputSchema() != nil {
 		value := r.Value
 		if r.IsText {
 			value = quote(value)
 		}
-		redacted, ok := wire.Redact(c.tool.output, []byte(value))
+		redacted, ok := wire.Redact(c.tool.outputSchema(), []byte(value))
 		if !ok {
 			return notShown
 		}

@@ -36,7 +36,7 @@ func (i *CallInfo) Content(r Result) string { return i.call.redactedResult(&r) }
 func (c *call) wrapped(ctx context.Context) (result Result) {
 	info := &CallInfo{ID: brief(c.ID), Name: brief(c.Name), Approved: c.approved, call: c}
 	if c.tool != nil {
-		info.Tool = &c.tool.Tool
+		info.Tool = c.tool.Tool
 	}
 	if c.origin != nil {
 		info.ConversationID = c.origin.conversation

@@ -30,12 +30,12 @@ type entry struct {
 }
 
 // Generated returns a registry of tools that the generator has checked and
-// sorted by name. It is for generated code; other programs call [New].
+// sorted by name, and keeps the slice. It is for generated code; other programs call [New].
 func Generated(tools ...Tool) *Registry {
 	r := &Registry{entries: make([]entry, len(tools))}
 	definitions := make([]definition, len(tools))
 	for i := range tools {
-		definitions[i].Tool = tools[i]
+		definitions[i].Tool = &tools[i]
 		r.entries[i] = entry{&definitions[i], &r.policy}
 	}
 	return r
@@ -44,7 +44,7 @@ func Generated(tools ...Tool) *Registry {
 // New returns a registry of hand-made tools, whose schemas are known only at run
 // time. It fails if a schema has a keyword that would not be enforced.
 func New(tools ...Tool) (*Registry, error) {
-	r := Generated(tools...)
+	r := Generated(slices.Clone(tools)...)
 	for _, e := range r.entries {
 		if err := e.check(); err != nil {
 			return nil, err
@@ -108,7 +108,7 @@ func (r *Registry) Tagged(tags ...string) *Registry {
 func (r *Registry) Filter(keep func(Tool) bool) *Registry {
 	subset := &Registry{policy: r.policy}
 	for _, e := range r.entries {
-		if keep(e.Tool) {
+		if keep(*e.Tool) {
 			subset.entries = append(subset.entries, e)
 		}
 	}
@@ -123,7 +123,7 @@ func (r *Registry) Override(name string, fn Func) (*Registry, error) {
 	if e == nil {
 		return nil, r.errUnknown(name)
 	}
-	e.definition = &definition{Tool: e.Tool}
+	e.definition = &definition{Tool: new(*e.Tool)}
 	e.Func = fn
 	return copied, nil
 }
@@ -132,7 +132,7 @@ func (r *Registry) Override(name string, fn Func) (*Registry, error) {
 func (r *Registry) Tools() []Tool {
 	tools := make([]Tool, len(r.entries))
 	for i, e := range r.entries {
-		tools[i] = e.Tool
+		tools[i] = *e.Tool
 	}
 	return tools
 }

@@ -91,23 +91,34 @@ type Media struct {
 // A definition is a Tool and its schemas, which are parsed on first use so that
 // a registry costs next to nothing to make.
 type definition struct {
-	Tool
-	once          sync.Once
-	input, output *schema.Schema
-	err           error
+	*Tool
+	inputOnce, outputOnce sync.Once
+	input, output         *schema.Schema
+	inputErr, outputErr   error
 }
 
+// parse sets d.input.
 func (d *definition) parse() error {
-	d.once.Do(func() {
-		if d.input, d.err = schema.Parse([]byte(d.Input)); d.err != nil {
-			d.err = fmt.Errorf("the input schema of %s: %w", d.Name, d.err)
-		} else if d.Output != "" {
-			if d.output, d.err = schema.Parse([]byte(d.Output)); d.err != nil {
-				d.err = fmt.Errorf("the output schema of %s: %w", d.Name, d.err)
-			}
+	d.inputOnce.Do(func() { d.input, d.inputErr = d.parseSchema("input", d.Input) })
+	return d.inputErr
+}
+
+// outputSchema returns the schema of a result, or nil. Most calls never need it.
+func (d *definition) outputSchema() *schema.Schema {
+	d.outputOnce.Do(func() {
+		if d.Output != "" {
+			d.output, d.outputErr = d.parseSchema("output", d.Output)
 		}
 	})
-	return d.err
+	return d.output
+}
+
+func (d *definition) parseSchema(which, text string) (*schema.Schema, error) {
+	s, err := schema.Parse([]byte(text))
+	if err != nil {
+		return nil, fmt.Errorf("the %s schema of %s: %w", which, d.Name, err)
+	}
+	return s, nil
 }
 
 // described returns the tool as providers are told of it. Parsing cannot fail:
@@ -118,13 +129,14 @@ func (d *definition) described() schema.Tool {
 	}
 	return schema.Tool{
 		Name: d.Name, Title: d.Title, Description: d.Description, Effect: d.Effect,
-		Idempotent: d.Idempotent, Untrusted: d.Untrusted, Input: d.input, Output: d.output, Examples: d.Examples,
+		Idempotent: d.Idempotent, Untrusted: d.Untrusted, Input: d.input, Output: d.outputSchema(), Examples: d.Examples,
 	}
 }
 
 // check does for a hand-made tool what the generator does for its own.
 func (d *definition) check() error {
-	if err := errors.Join(schema.CheckName(d.Name), d.parse()); err != nil {
+	d.outputSchema()
+	if err := errors.Join(schema.CheckName(d.Name), d.parse(), d.outputErr); err != nil {
 		return err
 	}
 	switch {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 
@@ -108,7 +107,7 @@ func (e *encoder) stringKeywords(s *Schema) {
 	e.optionalCount("maxLength", s.MaxLength)
 	if len(s.Patterns) > 0 {
 		e.key("pattern").string(s.Patterns[0].String())
-		list(e, "allOf", s.Patterns[1:], func(pattern *regexp.Regexp) {
+		list(e, "allOf", s.Patterns[1:], func(pattern *Pattern) {
 			e.object(func() { e.key("pattern").string(pattern.String()) })
 		})
 	}

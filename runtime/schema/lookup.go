@@ -14,8 +14,7 @@ type derived struct {
 	tag      string
 	members  []*Schema
 	nullable bool
-	fallback []byte   // Default
-	layouts  []layout // of Patterns
+	fallback []byte // Default
 }
 
 // Resolve follows references, and alternatives that leave no choice but null.
@@ -118,9 +117,6 @@ func (x *nameIndex) build() {
 func (s *Schema) deriveOwn() {
 	s.nullable = s.Type == Null || s.IsAny()
 	s.fallback = []byte(s.Default)
-	for _, pattern := range s.Patterns {
-		s.layouts = append(s.layouts, layoutOf(pattern))
-	}
 	for _, member := range s.AnyOf {
 		if member.Type == Null {
 			s.nullable = true

@@ -172,7 +172,7 @@ func (p *parser) assertion(d *draft, keyword string) {
 	case "maxLength":
 		d.MaxLength = p.count()
 	case "pattern":
-		pattern, err := regexp.Compile(p.string())
+		pattern, err := ParsePattern(p.string())
 		if err != nil {
 			p.fail("%w", err)
 		}

@@ -3,17 +3,32 @@ package schema
 import (
 	"regexp"
 	"regexp/syntax"
+	"sync"
 	"unicode/utf8"
 )
 
-// MatchesPatterns reports whether text holds a match of each of s.Patterns.
-func (s *Schema) MatchesPatterns(text string) bool {
-	for i, pattern := range s.Patterns {
-		if !s.layouts[i].fits(text) && !pattern.MatchString(text) {
-			return false
-		}
+// A Pattern is a value of the "pattern" keyword.
+type Pattern struct {
+	source   string
+	layout   layout
+	compiled func() *regexp.Regexp // on first use, as a layout often makes it needless
+}
+
+// ParsePattern reads a regular expression in Go's syntax.
+func ParsePattern(source string) (*Pattern, error) {
+	tree, err := syntax.Parse(source, syntax.Perl)
+	if err != nil {
+		return nil, err
 	}
-	return true
+	return &Pattern{source, layoutOf(tree), sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })}, nil
+}
+
+// String returns the source of p.
+func (p *Pattern) String() string { return p.source }
+
+// Matches reports whether text holds a match of p.
+func (p *Pattern) Matches(text string) bool {
+	return p.layout.fits(text) || p.compiled().MatchString(text)
 }
 
 // A layout is a pattern of the kind that most IDs and codes have, such as
@@ -27,10 +42,9 @@ type run struct {
 	min, max int // max is -1 for no limit
 }
 
-// layoutOf returns the layout of pattern, or nil if it has none.
-func layoutOf(pattern *regexp.Regexp) (l layout) {
-	tree, err := syntax.Parse(pattern.String(), syntax.Perl)
-	if err != nil || tree.Op != syntax.OpConcat || tree.Sub[0].Op != syntax.OpBeginText || tree.Sub[len(tree.Sub)-1].Op != syntax.OpEndText {
+// layoutOf returns the layout of a pattern, or nil if it has none.
+func layoutOf(tree *syntax.Regexp) (l layout) {
+	if tree.Op != syntax.OpConcat || tree.Sub[0].Op != syntax.OpBeginText || tree.Sub[len(tree.Sub)-1].Op != syntax.OpEndText {
 		return nil
 	}
 	for _, part := range tree.Sub[1 : len(tree.Sub)-1] {

@@ -7,6 +7,14 @@ import (
 	"testing"
 )
 
+func layoutFor(t *testing.T, source string) layout {
+	pattern, err := ParsePattern(source)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return pattern.layout
+}
+
 func TestLayoutsAgreeWithRegexp(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	pick := func(n int, from ...string) (text string) {
@@ -22,7 +30,7 @@ func TestLayoutsAgreeWithRegexp(t *testing.T) {
 			source.WriteString(pick(1, "a", "b", "é", "[ab]", "[^a]", "[aA]", "[0-9]", ".", "(?:ab)", "(?:a|1)", "(?i:b)") + pick(1, "", "", "*", "+", "?", "{2}", "{0,2}", "{1,}", "+?"))
 		}
 		pattern := regexp.MustCompile(pick(1, "^", "^", "^", "", "(?m:^)") + source.String() + pick(1, "$", "$", "$", "", "|1$"))
-		l := layoutOf(pattern)
+		l := layoutFor(t, pattern.String())
 		for range 50 {
 			if text := pick(random.IntN(5), "a", "a", "b", "A", "1", "é", "\n"); l.fits(text) {
 				if fitted++; !pattern.MatchString(text) {
@@ -31,7 +39,7 @@ func TestLayoutsAgreeWithRegexp(t *testing.T) {
 			}
 		}
 	}
-	if fitted < 1000 || !layoutOf(regexp.MustCompile(`^[A-Z]{3}-[0-9]+$`)).fits("ABC-12") {
+	if fitted < 1000 || !layoutFor(t, `^[A-Z]{3}-[0-9]+$`).fits("ABC-12") {
 		t.Errorf("layouts took only %d texts, or not the usual kind", fitted)
 	}
 }

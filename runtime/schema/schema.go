@@ -7,7 +7,6 @@ package schema
 
 import (
 	"iter"
-	"regexp"
 	"slices"
 )
 
@@ -49,7 +48,7 @@ type Schema struct {
 	MultipleOf                *Number
 
 	MinLength, MaxLength *int
-	Patterns             []*regexp.Regexp // all must match
+	Patterns             []*Pattern // all must match
 	Format               string
 	Base64               bool
 

@@ -55,8 +55,10 @@ func fitsLength(text string, s *schema.Schema) bool {
 }
 
 func fitsShape(text string, s *schema.Schema) bool {
-	if !s.MatchesPatterns(text) {
-		return false
+	for _, pattern := range s.Patterns {
+		if !pattern.Matches(text) {
+			return false
+		}
 	}
 	if s.Format != "" {
 		if format, enforced := formats[s.Format]; enforced && !format.fits(text) {

@@ -2,7 +2,6 @@ package describe
 
 import (
 	"math/big"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -52,7 +51,7 @@ func tightenCount(bound **int, n, direction int) {
 }
 
 func addPattern(s *schema.Schema, d *directive.Directive) {
-	if !slices.ContainsFunc(s.Patterns, func(p *regexp.Regexp) bool { return p.String() == d.Pattern.String() }) {
+	if !slices.ContainsFunc(s.Patterns, func(p *schema.Pattern) bool { return p.String() == d.Pattern.String() }) {
 		s.Patterns = append(s.Patterns, d.Pattern)
 	}
 }

@@ -2,7 +2,6 @@ package describe
 
 import (
 	"math"
-	"regexp"
 	"strconv"
 
 	"github.com/toolgen/toolgen/gen/internal/model"
@@ -11,7 +10,7 @@ import (
 
 // durationPattern is narrower than time.ParseDuration, and reads all that
 // Duration.String writes.
-var durationPattern = regexp.MustCompile(`^(0|-?([0-9]+(\.[0-9]+)?(ns|us|µs|ms|s|m|h))+)$`)
+var durationPattern = mustParse(`^(0|-?([0-9]+(\.[0-9]+)?(ns|us|µs|ms|s|m|h))+)$`)
 
 func scalar(t *model.Type) (*schema.Schema, bool) {
 	s := &schema.Schema{Type: schema.String}
@@ -23,7 +22,7 @@ func scalar(t *model.Type) (*schema.Schema, bool) {
 	case model.Time:
 		s.Format = "date-time"
 	case model.Duration:
-		s.Patterns = []*regexp.Regexp{durationPattern}
+		s.Patterns = []*schema.Pattern{durationPattern}
 	case model.Bool:
 		s.Type = schema.Boolean
 	case model.Float32, model.Float64, model.Number:
@@ -50,11 +49,11 @@ func integer(n int64) *schema.Number {
 
 // The patterns of values that are sent inside a string.
 var (
-	anyInteger      = regexp.MustCompile(`^(0|-?[1-9][0-9]*)$`)
-	naturalNumber   = regexp.MustCompile(`^(0|[1-9][0-9]*)$`)
-	positiveInteger = regexp.MustCompile(`^[1-9][0-9]*$`)
-	anyNumber       = regexp.MustCompile(`^-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]+)?$`)
-	quotedString    = regexp.MustCompile(`^".*"$`)
+	anyInteger      = mustParse(`^(0|-?[1-9][0-9]*)$`)
+	naturalNumber   = mustParse(`^(0|[1-9][0-9]*)$`)
+	positiveInteger = mustParse(`^[1-9][0-9]*$`)
+	anyNumber       = mustParse(`^-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]+)?$`)
+	quotedString    = mustParse(`^".*"$`)
 )
 
 // quoted returns the schema of a string that holds a value of s, the schema of t.
@@ -65,7 +64,7 @@ func (b *builder) quoted(s *schema.Schema, t *model.Type, at place) *schema.Sche
 	}
 	// What the Go type cannot hold is refused all the same.
 	unconstrained, _ := scalar(t.Bare())
-	pattern := map[schema.Type]*regexp.Regexp{schema.Integer: anyInteger, schema.Numeric: anyNumber, schema.String: quotedString}[s.Type]
+	pattern := map[schema.Type]*schema.Pattern{schema.Integer: anyInteger, schema.Numeric: anyNumber, schema.String: quotedString}[s.Type]
 	switch {
 	case s.Type == schema.Boolean && s.Enum == nil:
 		q.Enum = []string{strconv.FormatBool(true), strconv.FormatBool(false)}
@@ -81,6 +80,14 @@ func (b *builder) quoted(s *schema.Schema, t *model.Type, at place) *schema.Sche
 	if string(s.Contract()) != string(unconstrained.Contract()) {
 		return b.fail(at, `%s is sent inside a string here, where a schema can state only an enum or a minimum of 0 or 1; drop ",string" or the constraint, or check it in a Validate method`, t.Display)
 	}
-	q.Patterns = []*regexp.Regexp{pattern}
+	q.Patterns = []*schema.Pattern{pattern}
 	return q
+}
+
+func mustParse(source string) *schema.Pattern {
+	pattern, err := schema.ParsePattern(source)
+	if err != nil {
+		panic(err)
+	}
+	return pattern
 }

@@ -6,7 +6,6 @@ import (
 	"go/ast"
 	"go/token"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -152,7 +151,7 @@ func pattern(d *Directive) error {
 	}
 	portable, err := portablePattern(d.Text)
 	if err == nil {
-		d.Pattern, err = regexp.Compile(portable)
+		d.Pattern, err = schema.ParsePattern(portable)
 	}
 	return err
 }

@@ -27,7 +27,7 @@ type Directive struct {
 	Number   *schema.Number
 	Count    int
 	Duration time.Duration
-	Pattern  *regexp.Regexp
+	Pattern  *schema.Pattern
 }
 
 // String returns the directive's name as it is written.
