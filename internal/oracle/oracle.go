@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"github.com/santhosh-tekuri/jsonschema/v5"
@@ -81,12 +82,9 @@ func compile(text []byte) (*jsonschema.Schema, error) {
 }
 
 // beyondSchema matches the problems that the promise leaves out: what the Go
-// type cannot hold, custom unmarshalers and the stated limits.
-var beyondSchema = regexp.MustCompile(`cannot hold|too near the limit|holds JSON|a valid value|length and exponent`)
-
-// unreadable matches the problems after which the oracle has not read the same
-// value: it keeps the last of duplicate keys, and mends invalid UTF-8.
-var unreadable = regexp.MustCompile(`duplicate key|levels of nesting|invalid UTF-8|surrogate`)
+// type cannot hold, custom unmarshalers, the stated limits, and two keys that an
+// unmarshaler reads as one.
+var beyondSchema = regexp.MustCompile(`cannot hold|too near the limit|holds JSON|a valid value|length and exponent|levels of nesting|duplicate key`)
 
 // costly matches the numbers on which jsonschema/v5 would stall or panic.
 var costly = regexp.MustCompile(`[eE][-+]?\d{4}`)
@@ -115,7 +113,8 @@ func (t *Tool) Check(args string) (Outcome, error) {
 	case result.Err != nil && (result.Err.Code != "invalid_arguments" || received != nil):
 		return Refused, fmt.Errorf("the tool ran, or failed: %s (%v)", result.Content, result.Err.Cause)
 	case result.Err != nil:
-		if verdict == nil && !unreadable.MatchString(result.Content) && slices.ContainsFunc(result.Err.Problems, func(p runtime.Problem) bool { return !excused(p) }) {
+		// The oracle keeps the last of duplicate keys, and mends invalid UTF-8.
+		if verdict == nil && jsontext.Value(args).IsValid() && slices.ContainsFunc(result.Err.Problems, func(p runtime.Problem) bool { return !excused(p) }) {
 			return Refused, fmt.Errorf("the schema accepts what was refused: %s", result.Content)
 		}
 		return Refused, nil

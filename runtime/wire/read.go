@@ -191,6 +191,13 @@ func ReadQuoted[T any](r *Reader, v *T, read func(*Reader, *T)) {
 	read(r, v)
 }
 
+// ReadPointer reads a value that may be null, which leaves *v nil, with read.
+func ReadPointer[P ~*T, T any](r *Reader, v *P, read func(*Reader, *T)) {
+	if !r.null() {
+		read(r, New(v))
+	}
+}
+
 // ReadSlice reads an array, each element with read. The slice is not nil.
 func ReadSlice[S ~[]E, E any](r *Reader, v *S, read func(*Reader, *E)) {
 	items, start := S{}, r.in.end

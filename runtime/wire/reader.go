@@ -185,9 +185,9 @@ func holdsJSON(text []byte, want kind) bool {
 		jsontext.Value(text).IsValid(allowDuplicates)
 }
 
-// Null takes the current value if it is a null that the schema allows, and
-// reports whether it did. As in encoding/json, that leaves a pointer nil.
-func (r *Reader) Null() bool {
+// null takes the current value if it is a null that the schema allows, and
+// reports whether it did.
+func (r *Reader) null() bool {
 	null := r.kind == 'n' && r.nullable
 	r.unread, r.digest = !null, 'n'
 	return null
@@ -196,7 +196,7 @@ func (r *Reader) Null() bool {
 // Nullable starts on a runtime.Nullable, given its Set and Null fields. It
 // reports whether there is a value to read.
 func (r *Reader) Nullable(set, null *bool) bool {
-	*set, *null = true, r.Null()
+	*set, *null = true, r.null()
 	return !*null
 }
 

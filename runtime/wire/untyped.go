@@ -9,7 +9,7 @@ import (
 // shape says how to take the current value where no Go type does: as its schema
 // asks, or as it comes. It returns zero for a value that is refused already.
 func (r *Reader) shape() kind {
-	if r.Null() {
+	if r.null() {
 		return 'n'
 	}
 	if r.node.Members() != nil {

@@ -32,8 +32,10 @@ func (f *file) readBody(t *model.Type, p place) []jen.Code {
 			}
 		})
 	case model.Pointer:
-		if statement = f.read(t.Elem, f.allocate(p)); mayBeNull(t.Elem) {
-			statement = jen.If(jen.Op("!").Add(r).Dot("Null").Call()).Block(statement)
+		if mayBeNull(t.Elem) {
+			statement = f.wire("ReadPointer").Call(r, p.address(), f.function(read, t.Elem))
+		} else {
+			statement = f.read(t.Elem, f.allocate(p))
 		}
 	case model.Nullable:
 		statement = jen.If(r.Dot("Nullable").Call(p.field("Set").address(), p.field("Null").address())).
