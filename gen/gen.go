@@ -71,7 +71,7 @@ func Load(c Config, patterns ...string) ([]*Package, error) {
 		// already, and the linter need not say so again.
 		wrong := len(diags)
 		for _, finding := range findings(tools, rules) {
-			if !slices.ContainsFunc(diags[:wrong], func(d Diagnostic) bool { return d.Pos == finding.Pos && finding.Rule == "portability" }) {
+			if finding.Rule != "portability" || !slices.ContainsFunc(diags[:wrong], func(d Diagnostic) bool { return d.Pos == finding.Pos }) {
 				diags = append(diags, finding)
 			}
 		}

@@ -149,7 +149,7 @@ func (c *call) encode() {
 		r.Media = source.Media()
 	}
 	if r.IsText {
-		r.Value = strings.ToValidUTF8(r.Value, "\uFFFD")
+		r.Value = validText(r.Value)
 	}
 
 	switch r.Content = r.Value; {

@@ -24,7 +24,7 @@ func (b *builder) annotate(s *schema.Schema, uses []model.Value, at place) *sche
 		if use.Type.Kind == model.Duration {
 			hint = `A duration such as "1m30s".`
 		}
-		if slices.ContainsFunc(use.Notes.Only(directive.Enum), func(d *directive.Directive) bool { return d.Words == nil }) {
+		if use.Notes.HasBareEnum() {
 			hint = glossary(use.Type.Innermost().Constants, elements(s).Enum)
 		}
 		if exemplified == nil && use.Notes.Has(directive.Example) && !b.output {

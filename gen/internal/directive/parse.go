@@ -49,6 +49,12 @@ func (s Set) Get(names ...Name) *Directive {
 // Has reports whether s holds a directive with one of the names.
 func (s Set) Has(names ...Name) bool { return s.Get(names...) != nil }
 
+// HasBareEnum reports whether s holds a //tool:enum that lists no values, and so
+// stands for the constants of the type.
+func (s Set) HasBareEnum() bool {
+	return slices.ContainsFunc(s, func(d *Directive) bool { return d.Name == Enum && d.Words == nil })
+}
+
 // Only returns the directives with one of the names.
 func (s Set) Only(names ...Name) Set {
 	return slices.DeleteFunc(slices.Clone(s), func(d *Directive) bool { return !slices.Contains(names, d.Name) })

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
-	"slices"
 	"strconv"
 
 	"github.com/toolgen/toolgen/gen/internal/directive"
@@ -57,14 +56,10 @@ type site struct {
 // value converts the use of obj's type that the notes describe.
 func (c *converter) value(obj *types.Var, notes model.Notes, label string) model.Value {
 	return model.Value{
-		Type:  c.convert(obj.Type(), use{byName: hasBareEnum(notes)}, site{obj.Pos(), label}),
+		Type:  c.convert(obj.Type(), use{byName: notes.HasBareEnum()}, site{obj.Pos(), label}),
 		Notes: notes,
 		Pos:   c.editablePosition(obj),
 	}
-}
-
-func hasBareEnum(notes model.Notes) bool {
-	return slices.ContainsFunc(notes.Set, func(d *directive.Directive) bool { return d.Name == directive.Enum && d.Words == nil })
 }
 
 func (c *converter) convert(t types.Type, u use, at site) *model.Type {
@@ -178,7 +173,7 @@ func (c *converter) declared(m *model.Type, t declaredType, u use, at site) {
 		return
 	}
 	m.Notes = c.typeNotes(t)
-	u.byName = u.byName || hasBareEnum(m.Notes)
+	u.byName = u.byName || m.Notes.HasBareEnum()
 	c.checkAlwaysBuilt(t.Obj())
 	if c.files[c.position(t.Obj().Pos()).Filename] != nil {
 		at = site{t.Obj().Pos(), m.Name}

@@ -84,11 +84,7 @@ func (b *builder) resolve(d *directive.Directive, tool *types.Func) (model.Func,
 	}
 
 	if obj == nil {
-		hint := ""
-		if nearest := wire.Nearest(name, pkg.Scope().Names()); nearest != "" {
-			hint = "; did you mean " + nearest + "?"
-		}
-		return fail("package %s has no function %s%s", pkg.Name(), name, hint)
+		return fail("package %s has no function %s%s", pkg.Name(), name, suggestion(name, pkg.Scope().Names()))
 	}
 	signature, isFunc := obj.Type().Underlying().(*types.Signature)
 	if _, isType := obj.(*types.TypeName); !isFunc || isType || signature.TypeParams().Len() > 0 {
@@ -159,4 +155,12 @@ func (b *builder) addApproval(tool *model.Tool, fn *types.Func) {
 		b.diags.Add(d.Pos, "//tool:approve: %s must be %s, but it is %s", d.Words[0], display(want), display(signature))
 	}
 	tool.ApproveIf = &approve
+}
+
+// suggestion ends a diagnostic with the name that was likely meant, if there is one.
+func suggestion(written string, names []string) string {
+	if nearest := wire.Nearest(written, names); nearest != "" {
+		return "; did you mean " + nearest + "?"
+	}
+	return ""
 }

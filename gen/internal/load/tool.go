@@ -9,7 +9,6 @@ import (
 	"github.com/toolgen/toolgen/gen/internal/model"
 	"github.com/toolgen/toolgen/gen/internal/words"
 	"github.com/toolgen/toolgen/runtime/schema"
-	"github.com/toolgen/toolgen/runtime/wire"
 )
 
 func (d toolDecl) toolName() string {
@@ -91,11 +90,7 @@ func (b *builder) paramNotes(fn *types.Func, decl toolDecl) []note {
 	for _, d := range decl.note.Only(directive.Param) {
 		i := slices.IndexFunc(names, func(name string) bool { return name == d.Words[0] || words.SnakeCase(name) == d.Words[0] })
 		if i < 0 {
-			hint := ""
-			if nearest := wire.Nearest(d.Words[0], names); nearest != "" {
-				hint = "; did you mean " + nearest + "?"
-			}
-			b.diags.Add(d.Pos, "//tool:param names %s, but %s has no such parameter%s", d.Words[0], fn.Name(), hint)
+			b.diags.Add(d.Pos, "//tool:param names %s, but %s has no such parameter%s", d.Words[0], fn.Name(), suggestion(d.Words[0], names))
 		} else if decl.params[i].prose != "" {
 			b.diags.Conflict(d.Pos, notes[i].pos, "%s has a comment as well as //tool:param; keep one", names[i])
 		} else {
