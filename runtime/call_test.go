@@ -264,3 +264,27 @@ func TestNullableRoundTrips(t *testing.T) {
 		}
 	}
 }
+
+func TestAResultThatMisfitsStaysOutOfTheLog(t *testing.T) {
+	const private = "ann@example.com"
+	for _, test := range []struct{ name, output, result, cause string }{
+		{"whole", `{"type":"integer"}`, `"` + private + `"`, "expected an integer"},
+		{"field", `{"type":"object","properties":{"age":{"type":"integer"}}}`, `{"age":"` + private + `"}`, "/age"},
+		{"item", `{"type":"array","items":{"type":"string","enum":["a","b"]}}`, `["a","` + private + `"]`, "/1"},
+		{"map key", `{"type":"object","additionalProperties":{"type":"integer"}}`, `{"` + private + `":true}`, "expected an integer"},
+		{"unknown key", `{"type":"object","properties":{},"additionalProperties":false}`, `{"` + private + `":1}`, "output schema"},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			lookup := tool("lookup", runtime.Read, func(context.Context, []byte) (any, error) { return json.RawMessage(test.result), nil })
+			lookup.Output, lookup.CheckOutput = test.output, true
+			var log strings.Builder
+			tools := registry(t, lookup).With(runtime.Options{Logger: slog.New(slog.NewTextHandler(&log, nil))})
+			if code := codeOf(tools.Call(t.Context(), call("lookup", "{}"))); code != runtime.CodeFailed {
+				t.Errorf("the code is %q, want %q", code, runtime.CodeFailed)
+			}
+			if strings.Contains(log.String(), private) || !strings.Contains(log.String(), test.cause) {
+				t.Errorf("the log should hold %q and no part of the result:\n%s", test.cause, &log)
+			}
+		})
+	}
+}

@@ -45,8 +45,10 @@ func Canonical(s *schema.Schema, args []byte) ([]byte, Report) {
 
 // CheckResult returns an error if value, a result, does not fit s as it stands.
 // The limits on arguments do not bind a result, so what lies beyond them passes.
+// The error is meant for a log, so it quotes none of value.
 func CheckResult(s *schema.Schema, value []byte) error {
 	r := newReader(s, value, decoding)
+	r.secret = true
 	r.settle()
 	beyondLimits := r.beyondLimits
 	report := r.finish()
