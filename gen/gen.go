@@ -16,7 +16,7 @@ import (
 	"github.com/toolgen/toolgen/gen/internal/lint"
 	"github.com/toolgen/toolgen/gen/internal/load"
 	"github.com/toolgen/toolgen/gen/internal/model"
-	"github.com/toolgen/toolgen/runtime/schema"
+	"github.com/toolgen/toolgen/internal/tree"
 )
 
 // A Diagnostic is one mistake in the source, or one finding of the linter. Its
@@ -34,7 +34,7 @@ type Config struct {
 
 func (c Config) lint() (lint.Config, error) {
 	for _, rule := range c.Enable {
-		if err := directive.CheckRule(rule); err != nil {
+		if err := lint.CheckRule(rule); err != nil {
 			return lint.Config{}, err
 		}
 	}
@@ -67,6 +67,11 @@ func Load(c Config, patterns ...string) ([]*Package, error) {
 		tools, diags := describe.Package(result.Package)
 		rules.Disable = result.Package.Nolint
 		diags = append(diags, result.Diags...)
+		for _, d := range result.Nolints {
+			if err := lint.CheckRule(d.Words[0]); err != nil {
+				diags.Add(d.Pos, "%s: %v; the form is //tool:nolint RULE REASON", d, err)
+			}
+		}
 		// No nolint can excuse a bad or repeated tool name, so those are errors
 		// already, and the linter need not say so again.
 		wrong := len(diags)
@@ -84,11 +89,11 @@ func Load(c Config, patterns ...string) ([]*Package, error) {
 func (p *Package) HasErrors() bool { return p.hasErrors }
 
 // Tools returns p's tools, sorted by name, or none if p has errors.
-func (p *Package) Tools() []schema.Tool {
+func (p *Package) Tools() []tree.Tool {
 	if p.HasErrors() {
 		return nil
 	}
-	tools := make([]schema.Tool, len(p.model.Tools))
+	tools := make([]tree.Tool, len(p.model.Tools))
 	for i, tool := range p.model.Tools {
 		tools[i] = tool.Tool
 	}

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/toolgen/toolgen/internal/tree"
 	"github.com/toolgen/toolgen/runtime/internal/trim"
-	"github.com/toolgen/toolgen/runtime/schema"
 	"github.com/toolgen/toolgen/runtime/wire"
 )
 
@@ -101,7 +101,7 @@ func asksOnlyForApproval(err error) bool {
 // canLeak reports whether text planted in a result could do harm through d: by a
 // write, or by sending what the model knows to an address of the planter's.
 func (d *definition) canLeak() bool {
-	return d.Effect != Read || d.Untrusted && d.input.Contains(func(s *schema.Schema) bool { return s.Format == "uri" })
+	return d.Effect != Read || d.Untrusted && d.input.Contains(func(s *tree.Schema) bool { return s.Format == "uri" })
 }
 
 func (c *call) toolNeedsApproval(ctx context.Context) bool {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/toolgen/toolgen/internal/scrub"
 	"github.com/toolgen/toolgen/runtime/internal/trim"
 	"github.com/toolgen/toolgen/runtime/wire"
 )
@@ -97,14 +98,14 @@ func unknownOutcome(code Code, message string, cause error) *Error {
 // scrub takes the secrets out of e's text.
 func (e *Error) scrub(secrets []string) {
 	if secrets != nil && e.Cause != nil {
-		e.Message, e.Cause = wire.Scrub(e.Message, secrets), scrubbed(e.Cause, secrets)
+		e.Message, e.Cause = scrub.Text(e.Message, secrets), scrubbed(e.Cause, secrets)
 	}
 }
 
 // scrubbed returns err, or an error that wraps it and has its text less the secrets.
 func scrubbed(err error, secrets []string) error {
 	text := fmt.Sprint(err) // survives an Error method that panics
-	if clean := wire.Scrub(text, secrets); clean != text {
+	if clean := scrub.Text(text, secrets); clean != text {
 		return &scrubbedError{clean, err}
 	}
 	return err

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/toolgen/toolgen/internal/scrub"
 	"github.com/toolgen/toolgen/runtime/wire"
 )
 
@@ -58,7 +59,7 @@ func (c *call) log(ctx context.Context, logger *slog.Logger, start time.Time) {
 		record.AddAttrs(slog.Int("repairs", len(r.Repairs)))
 	}
 	if cause != nil {
-		record.AddAttrs(slog.String("cause", wire.Scrub(fmt.Sprint(cause), c.secretArgs())))
+		record.AddAttrs(slog.String("cause", scrub.Text(fmt.Sprint(cause), c.secretArgs())))
 	}
 	if c.options.LogPayloads {
 		record.AddAttrs(slog.String("args", c.redactedArgs()), slog.String("result", c.redactedResult(r)))
@@ -83,7 +84,7 @@ const notShown = "[not shown, as it may hold a secret]"
 func (c *call) redactedArgs() string {
 	if args := c.canonical(); args != nil {
 		if redacted, ok := wire.Redact(c.tool.input, args); ok {
-			return wire.Scrub(string(redacted), c.secretArgs())
+			return scrub.Text(string(redacted), c.secretArgs())
 		}
 	} else if c.tool != nil && c.tool.parse() == nil && !c.tool.input.HasSecret() {
 		return validText(brief(string(c.Args)))
@@ -110,7 +111,7 @@ func (c *call) redactedResult(r *Result) string {
 			content = string(redacted)
 		}
 	}
-	return wire.Scrub(content, c.secretArgs())
+	return scrub.Text(content, c.secretArgs())
 }
 
 // secretArgs returns the text of the secret arguments, whether or not the call

@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"context"
+	"errors"
 	"slices"
 )
 
@@ -15,6 +16,10 @@ import (
 type Model interface {
 	Generate(ctx context.Context, req Request) (Reply, error)
 }
+
+// ErrContextFull is wrapped by the error of a [Model] whose provider refuses a
+// request as too long.
+var ErrContextFull = errors.New("the request is too long for the model's context")
 
 // A Request is all that a [Model] needs for one turn.
 // The Model may keep it, but must not modify anything that it refers to.
@@ -36,6 +41,9 @@ type Request struct {
 	// with a RoleModel message only if that turn stopped with StopContinue.
 	// Each request's history extends that of the one before.
 	Messages []Message
+
+	// Turn is how many turns the model has had since the latest prompt.
+	Turn int
 
 	// OnText, if not nil, takes the reply's visible text piece by piece while
 	// Generate runs. A Model that does not stream ignores it. Reply.Text holds
@@ -75,6 +83,9 @@ type Message struct {
 
 	// Text is what the user or the model said. A model's text is "" if it was blank.
 	Text string
+
+	// Media came with the user's prompt.
+	Media []Media
 
 	// Calls are the model's calls, in the order of its Reply. Each ID is unique in
 	// the conversation and fits ^[a-zA-Z0-9_-]{1,64}$, and each Args is a JSON
@@ -136,6 +147,10 @@ type Reply struct {
 	// Model and ResponseID are as the provider reported them, if it did.
 	Model      string
 	ResponseID string
+
+	// Untrusted reports that the turn holds third-party text, as from a web search
+	// that the provider ran. It taints the conversation.
+	Untrusted bool
 
 	// CacheMiss is the provider's reason for missing its prompt cache, if it gave one.
 	CacheMiss string

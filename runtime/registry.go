@@ -7,8 +7,9 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/toolgen/toolgen/internal/nearest"
+	"github.com/toolgen/toolgen/internal/tree"
 	"github.com/toolgen/toolgen/runtime/schema"
-	"github.com/toolgen/toolgen/runtime/wire"
 )
 
 // A Registry is a set of tools, each with its [Options]. It is immutable, and
@@ -139,8 +140,8 @@ func (r *Registry) Tools() []Tool {
 
 // Schemas lists the tools as providers are told of them, sorted by name. The
 // caller must not modify the schemas.
-func (r *Registry) Schemas() []schema.Tool {
-	tools := make([]schema.Tool, len(r.entries))
+func (r *Registry) Schemas() []tree.Tool {
+	tools := make([]tree.Tool, len(r.entries))
 	for i, e := range r.entries {
 		tools[i] = e.described()
 	}
@@ -153,7 +154,7 @@ func (r *Registry) Definitions(f schema.Format) (schema.Definitions, error) {
 	if known, ok := r.definitions.Load(f); ok {
 		return known.(schema.Definitions), nil
 	}
-	definitions, err := schema.Render(r.Schemas(), f)
+	definitions, err := tree.Render(r.Schemas(), f)
 	if err == nil {
 		r.definitions.Store(f, definitions)
 	}
@@ -163,7 +164,7 @@ func (r *Registry) Definitions(f schema.Format) (schema.Definitions, error) {
 // Fingerprint returns a short hash of all that a model reads of the tools. While
 // it stays the same, so does their part of the prefix that providers cache.
 func (r *Registry) Fingerprint() string {
-	r.fingerprint.Do(func() { r.fingerprint.value = schema.Fingerprint(r.Schemas()) })
+	r.fingerprint.Do(func() { r.fingerprint.value = tree.Fingerprint(r.Schemas()) })
 	return r.fingerprint.value
 }
 
@@ -180,8 +181,8 @@ func (r *Registry) errUnknown(name string) error {
 	for i, e := range r.entries {
 		names[i] = e.Name
 	}
-	if nearest := wire.Nearest(name, names); nearest != "" {
-		return fmt.Errorf("there is no tool named %.70q; the nearest is %q", name, nearest)
+	if meant := nearest.Name(name, names); meant != "" {
+		return fmt.Errorf("there is no tool named %.70q; the nearest is %q", name, meant)
 	}
 	return fmt.Errorf("there is no tool named %.70q", name)
 }

@@ -1,7 +1,6 @@
 package runtime
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,13 +9,10 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/toolgen/toolgen/internal/tree"
 	"github.com/toolgen/toolgen/runtime/schema"
 	"github.com/toolgen/toolgen/runtime/wire"
 )
-
-// UpgradeToolgenIfUndefinedV1 is for generated code, which refers to it so as to
-// fail to compile, with the remedy, against a runtime that is too old.
-const UpgradeToolgenIfUndefinedV1 = true
 
 // An Effect is what a tool does to the world.
 type Effect = schema.Effect
@@ -43,6 +39,10 @@ type Tool struct {
 	Timeout     time.Duration // if not zero, it overrides Options.Timeout
 	Tags        []string
 
+	// Requests are things that a user might say when this tool is the right one.
+	// No definition holds them.
+	Requests []string
+
 	// Input and Output are JSON Schemas, in which "x-secret":true marks a secret.
 	// Input is that of an object; Output may be empty. To send them to a provider,
 	// use [Registry.Definitions].
@@ -62,30 +62,14 @@ type Tool struct {
 	Func Func
 }
 
-// A Func is the body of a hand-made tool. Its arguments have been checked and
-// repaired, and hold their defaults.
-//
-// A result that is a string is sent as it is, a [Media] or a []Media as media,
-// nil as a fixed text, and any other as JSON.
-type Func func(ctx context.Context, args []byte) (result any, err error)
-
-// A Handler is one call of a generated tool, and holds its arguments and result.
-// Where the tool has use for them, it also has these methods:
-//
-//	Inject(context.Context) error
-//	NeedsApproval(context.Context) bool
-//	Media() []Media
-type Handler interface {
-	Read(*wire.Reader)
-	Run(context.Context) error
-	Write(*wire.Writer)
-}
-
 // A Media is an image or a file, as a tool's result.
 type Media struct {
 	MIMEType string `json:"mime_type"`      // such as "image/png"
 	Name     string `json:"name,omitempty"` // a file name, if it has one
 	Data     []byte `json:"data"`
+
+	// Caption is text that goes with it. In a result, it becomes the Content.
+	Caption string `json:"caption,omitempty"`
 }
 
 // A definition is a Tool and its schemas, which are parsed on first use so that
@@ -93,7 +77,7 @@ type Media struct {
 type definition struct {
 	*Tool
 	inputOnce, outputOnce sync.Once
-	input, output         *schema.Schema
+	input, output         *tree.Schema
 	inputErr, outputErr   error
 }
 
@@ -104,7 +88,7 @@ func (d *definition) parse() error {
 }
 
 // outputSchema returns the schema of a result, or nil. Most calls never need it.
-func (d *definition) outputSchema() *schema.Schema {
+func (d *definition) outputSchema() *tree.Schema {
 	d.outputOnce.Do(func() {
 		if d.Output != "" {
 			d.output, d.outputErr = d.parseSchema("output", d.Output)
@@ -113,8 +97,8 @@ func (d *definition) outputSchema() *schema.Schema {
 	return d.output
 }
 
-func (d *definition) parseSchema(which, text string) (*schema.Schema, error) {
-	s, err := schema.Parse([]byte(text))
+func (d *definition) parseSchema(which, text string) (*tree.Schema, error) {
+	s, err := tree.Parse([]byte(text))
 	if err != nil {
 		return nil, fmt.Errorf("the %s schema of %s: %w", which, d.Name, err)
 	}
@@ -123,11 +107,11 @@ func (d *definition) parseSchema(which, text string) (*schema.Schema, error) {
 
 // described returns the tool as providers are told of it. Parsing cannot fail:
 // the generator or New has done it before.
-func (d *definition) described() schema.Tool {
+func (d *definition) described() tree.Tool {
 	if err := d.parse(); err != nil {
 		panic(err)
 	}
-	return schema.Tool{
+	return tree.Tool{
 		Name: d.Name, Title: d.Title, Description: d.Description, Effect: d.Effect,
 		Idempotent: d.Idempotent, Untrusted: d.Untrusted, Input: d.input, Output: d.outputSchema(), Examples: d.Examples,
 	}
@@ -136,7 +120,7 @@ func (d *definition) described() schema.Tool {
 // check does for a hand-made tool what the generator does for its own.
 func (d *definition) check() error {
 	d.outputSchema()
-	if err := errors.Join(schema.CheckName(d.Name), d.parse(), d.outputErr); err != nil {
+	if err := errors.Join(tree.CheckName(d.Name), d.parse(), d.outputErr); err != nil {
 		return err
 	}
 	switch {
@@ -144,7 +128,7 @@ func (d *definition) check() error {
 		return fmt.Errorf("%s needs an Effect: Read, Write or Destructive", d.Name)
 	case d.Func == nil && d.New == nil:
 		return fmt.Errorf("%s needs a Func", d.Name)
-	case d.input.Type != schema.Object:
+	case d.input.Type != tree.Object:
 		return fmt.Errorf(`the input schema of %s needs "type":"object"`, d.Name)
 	}
 	for s := range d.input.All() {
@@ -162,44 +146,6 @@ func (d *definition) check() error {
 			return fmt.Errorf("example %d of %s does not fit its schema: %v", i, d.Name, slices.Concat(report.Problems, report.Repairs))
 		}
 		d.Examples[i] = string(compact)
-	}
-	return nil
-}
-
-// A funcCall is a call of a [Func], in the shape of a [Handler].
-type funcCall struct {
-	fn     Func
-	args   []byte
-	result any
-}
-
-func (c *funcCall) Read(r *wire.Reader) { wire.ReadRaw(r, &c.args) }
-
-func (c *funcCall) Run(ctx context.Context) (err error) {
-	c.result, err = c.fn(ctx, c.args)
-	return err
-}
-
-func (c *funcCall) Write(w *wire.Writer) {
-	switch result := c.result.(type) {
-	case nil, Media, *Media, []Media:
-	case string:
-		w.Text(result)
-	default:
-		w.Any(result)
-	}
-}
-
-func (c *funcCall) Media() []Media {
-	switch result := c.result.(type) {
-	case Media:
-		return []Media{result}
-	case *Media:
-		if result != nil {
-			return []Media{*result}
-		}
-	case []Media:
-		return result
 	}
 	return nil
 }

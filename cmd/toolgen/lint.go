@@ -78,10 +78,10 @@ func (in *invocation) findings() (found []gen.Diagnostic, err error) {
 	if in.args = slices.DeleteFunc(in.args, isFile); len(in.args) == 0 {
 		return found, nil
 	}
-	seen := map[gen.Diagnostic]bool{}
+	seen := map[string]bool{}
 	_, err = in.load(func(_ *gen.Package, d gen.Diagnostic) bool {
-		if d.Rule != "" && !seen[d] {
-			found, seen[d] = append(found, d), true
+		if d.Rule != "" && !seen[d.String()] {
+			found, seen[d.String()] = append(found, d), true
 		}
 		return d.Rule == "" // an error in the source is no finding, but still fails the run
 	})

@@ -110,14 +110,14 @@ func (in *invocation) parse() error {
 func (in *invocation) load(show func(*gen.Package, gen.Diagnostic) bool) ([]*gen.Package, error) {
 	packages, err := gen.Load(in.config, in.args...)
 	// A mistake in a shared type is met from each package that uses it.
-	shown := map[gen.Diagnostic]bool{}
+	shown := map[string]bool{}
 	for _, pkg := range packages {
 		in.failed = in.failed || pkg.HasErrors()
 		for _, d := range pkg.Diagnostics {
-			if shown[d] || !show(pkg, d) {
+			if shown[d.String()] || !show(pkg, d) {
 				continue
 			}
-			if shown[d] = true; d.Warning {
+			if shown[d.String()] = true; d.Warning {
 				d.Rule = "warning: " + d.Rule
 			}
 			fmt.Fprintln(in.stderr, in.relocate(d))

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/toolgen/toolgen/internal/tree"
 	"github.com/toolgen/toolgen/runtime/schema"
 )
 
@@ -22,7 +23,7 @@ func (in *invocation) schema() error {
 	if format.Provider == "" {
 		return errors.New("schema needs -for anthropic, openai, openai-chat, gemini or mcp")
 	}
-	if _, err := schema.Render(nil, format); err != nil { // before the slow part
+	if _, err := tree.Render(nil, format); err != nil { // before the slow part
 		return err
 	}
 	packages, err := in.load(errorsOnly)
@@ -31,7 +32,7 @@ func (in *invocation) schema() error {
 	}
 
 	// As runtime.Merge would join them.
-	var tools []schema.Tool
+	var tools []tree.Tool
 	owner := map[string]string{}
 	for _, pkg := range packages {
 		for _, tool := range pkg.Tools() {
@@ -44,8 +45,8 @@ func (in *invocation) schema() error {
 	if in.failed {
 		return nil
 	}
-	slices.SortFunc(tools, func(a, b schema.Tool) int { return cmp.Compare(a.Name, b.Name) })
-	definitions, err := schema.Render(tools, format)
+	slices.SortFunc(tools, func(a, b tree.Tool) int { return cmp.Compare(a.Name, b.Name) })
+	definitions, err := tree.Render(tools, format)
 	if err != nil {
 		in.fail(err)
 		return nil
@@ -76,14 +77,14 @@ func (in *invocation) list() error {
 			total += tool.Size()
 		}
 		table.Flush()
-		fmt.Fprintf(in.stdout, "tools: %d, bytes: %d, fingerprint: %s\n", len(tools), total, schema.Fingerprint(tools))
+		fmt.Fprintf(in.stdout, "tools: %d, bytes: %d, fingerprint: %s\n", len(tools), total, tree.Fingerprint(tools))
 		gap = "\n"
 	}
 	return err
 }
 
 // arguments lists the keys of input, with a "?" after each optional one.
-func arguments(input *schema.Schema) string {
+func arguments(input *tree.Schema) string {
 	var keys []string
 	for _, p := range input.Properties {
 		if p.Required {

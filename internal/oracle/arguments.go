@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/toolgen/toolgen/runtime/schema"
+	"github.com/toolgen/toolgen/internal/tree"
 	"github.com/toolgen/toolgen/runtime/wire"
 )
 
@@ -32,7 +32,7 @@ func Run(t *testing.T, tools []*Tool, callsEach int) {
 }
 
 // Arguments returns JSON that mostly fits s, or that has a few mutations.
-func Arguments(random *rand.Rand, s *schema.Schema, mutate bool) string {
+func Arguments(random *rand.Rand, s *tree.Schema, mutate bool) string {
 	a := arguments{Rand: random}
 	if mutate {
 		a.oneIn = 3 + random.IntN(30)
@@ -58,8 +58,8 @@ func (a arguments) mutates() bool { return a.oneIn > 0 && a.IntN(a.oneIn) == 0 }
 
 func pick[T any](random *rand.Rand, from []T) T { return from[random.IntN(len(from))] }
 
-func (a arguments) value(s *schema.Schema, depth int) string {
-	if s == nil || a.mutates() || s.Type == schema.Any && s.Ref == nil && s.AnyOf == nil {
+func (a arguments) value(s *tree.Schema, depth int) string {
+	if s == nil || a.mutates() || s.Type == tree.Any && s.Ref == nil && s.AnyOf == nil {
 		if s != nil && a.IntN(4) == 0 && depth > 0 {
 			return quote(a.unmutated().value(s, depth))
 		}
@@ -72,9 +72,9 @@ func (a arguments) value(s *schema.Schema, depth int) string {
 		return a.value(s.Ref.Schema, depth)
 	case s.AnyOf != nil:
 		return a.value(pick(a.Rand, s.AnyOf), depth)
-	case s.Type == schema.Object:
+	case s.Type == tree.Object:
 		return a.object(s, depth)
-	case s.Type == schema.Array:
+	case s.Type == tree.Array:
 		count := a.IntN(max(1, 4-depth/2))
 		if s.MinItems != nil && !a.mutates() {
 			count = max(count, *s.MinItems)
@@ -87,7 +87,7 @@ func (a arguments) value(s *schema.Schema, depth int) string {
 			items[i] = a.value(s.Items, depth+1)
 		}
 		return "[" + strings.Join(items, ", ") + "]"
-	case s.Enum != nil && s.Type == schema.String:
+	case s.Enum != nil && s.Type == tree.String:
 		return a.name(pick(a.Rand, s.Enum))
 	}
 	// The reader under test only steers here. Mutations try what it would refuse.
@@ -104,14 +104,14 @@ func (a arguments) unmutated() arguments { return arguments{Rand: a.Rand} }
 func (a arguments) anything(depth int) string {
 	switch a.IntN(8 + 4*depth) {
 	case 0:
-		return a.value(&schema.Schema{Type: schema.Array}, depth+1)
+		return a.value(&tree.Schema{Type: tree.Array}, depth+1)
 	case 1:
-		return a.value(&schema.Schema{Type: schema.Object}, depth+1)
+		return a.value(&tree.Schema{Type: tree.Object}, depth+1)
 	}
 	return pick(a.Rand, scalars)
 }
 
-func (a arguments) object(s *schema.Schema, depth int) string {
+func (a arguments) object(s *tree.Schema, depth int) string {
 	var members []string
 	for _, p := range s.Properties {
 		if p.Required && !a.mutates() || !p.Required && a.IntN(2+depth) == 0 {

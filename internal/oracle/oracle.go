@@ -20,8 +20,8 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
+	"github.com/toolgen/toolgen/internal/tree"
 	"github.com/toolgen/toolgen/runtime"
-	"github.com/toolgen/toolgen/runtime/schema"
 )
 
 // OwnWire is the tag of a tool that uses what encoding/json has not: a union, a
@@ -32,7 +32,7 @@ const OwnWire = "ownwire"
 // to [Echo].
 type Tool struct {
 	Name  string
-	Input *schema.Schema
+	Input *tree.Schema
 
 	registry      *runtime.Registry
 	input, output *jsonschema.Schema
@@ -60,7 +60,7 @@ func Load(registry *runtime.Registry, definitions []byte) ([]*Tool, error) {
 	registry = registry.With(runtime.Options{Timeout: -1, MaxResultBytes: -1, Logger: slog.New(slog.DiscardHandler)})
 	var tools []*Tool
 	for _, d := range listed {
-		tree, treeErr := schema.Parse(d.InputSchema)
+		tree, treeErr := tree.Parse(d.InputSchema)
 		input, inputErr := compile(d.InputSchema)
 		output, outputErr := compile(d.OutputSchema)
 		if err := errors.Join(treeErr, inputErr, outputErr); err != nil {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/toolgen/toolgen/internal/tree"
 	"github.com/toolgen/toolgen/runtime"
-	"github.com/toolgen/toolgen/runtime/schema"
 	"github.com/toolgen/toolgen/runtime/wire"
 )
 
@@ -82,7 +82,7 @@ func (t *tool) wrap(value string, isText bool) string {
 		value = string(quoted)
 	}
 	if t.wrapped {
-		return `{"` + schema.MCPResultKey + `":` + value + "}"
+		return `{"` + tree.MCPResultKey + `":` + value + "}"
 	}
 	return value
 }

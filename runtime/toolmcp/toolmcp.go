@@ -17,8 +17,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/toolgen/toolgen/internal/tree"
 	"github.com/toolgen/toolgen/runtime"
-	"github.com/toolgen/toolgen/runtime/schema"
 )
 
 // Options say who is calling, what they see and how they approve. Nil means the
@@ -109,12 +109,12 @@ type service struct {
 type tool struct {
 	runtime.Tool
 	entry   *mcp.Tool // in the server's list
-	input   *schema.Schema
-	output  *schema.Schema // as it is listed; nil if there is no structured content
-	wrapped bool           // structured content holds the result under one key
+	input   *tree.Schema
+	output  *tree.Schema // as it is listed; nil if there is no structured content
+	wrapped bool         // structured content holds the result under one key
 }
 
-func newTool(t runtime.Tool, described schema.Tool) (*tool, error) {
+func newTool(t runtime.Tool, described tree.Tool) (*tool, error) {
 	shape := described.MCP()
 	served := &tool{Tool: t, input: described.Input, wrapped: shape.Wrapped}
 	served.entry = &mcp.Tool{
@@ -132,7 +132,7 @@ func newTool(t runtime.Tool, described schema.Tool) (*tool, error) {
 	var err error
 	if shape.OutputSchema != nil {
 		served.entry.OutputSchema = shape.OutputSchema
-		served.output, err = schema.Parse(shape.OutputSchema)
+		served.output, err = tree.Parse(shape.OutputSchema)
 	}
 	return served, err
 }

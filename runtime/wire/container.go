@@ -3,16 +3,16 @@ package wire
 import (
 	"fmt"
 
-	"github.com/toolgen/toolgen/runtime/schema"
+	"github.com/toolgen/toolgen/internal/tree"
 )
 
 // A frame is an object or array that is being read.
 type frame struct {
-	node   *schema.Schema // nil if the value was refused
-	key    []byte         // the current key's token, if it names no property
-	index  int            // of the current property or element
-	filled int            // how many properties have a value
-	keys   int            // where its part of Reader.keys starts
+	node   *tree.Schema // nil if the value was refused
+	key    []byte       // the current key's token, if it names no property
+	index  int          // of the current property or element
+	filled int          // how many properties have a value
+	keys   int          // where its part of Reader.keys starts
 	mark   int
 	array  bool
 	secret bool

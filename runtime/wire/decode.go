@@ -5,10 +5,11 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/toolgen/toolgen/runtime/schema"
+	"github.com/toolgen/toolgen/internal/scrub"
+	"github.com/toolgen/toolgen/internal/tree"
 )
 
-// The limits on one call's arguments, beside [schema.MaxNumberSize].
+// The limits on one call's arguments, beside [tree.MaxNumberSize].
 const (
 	maxDepth    = 100  // levels of nesting
 	maxProblems = 20   // reading stops at this many
@@ -25,12 +26,12 @@ type Problem struct {
 type Report struct {
 	Problems []Problem // in the order of the text; they quote no secret
 	Repairs  []Problem // near misses that were accepted
-	Secrets  []string  // the text of each secret value, for [Scrub]
+	Secrets  []string  // the text of each secret value, for scrubbing
 }
 
-// Decode checks args against s, which comes from [schema.Parse], while into
+// Decode checks args against s, which comes from [tree.Parse], while into
 // reads them. It runs the Validate and Unmarshal methods of argument types.
-func Decode(s *schema.Schema, args []byte, into interface{ Read(*Reader) }) Report {
+func Decode(s *tree.Schema, args []byte, into interface{ Read(*Reader) }) Report {
 	r := newReader(s, args, decoding)
 	into.Read(r)
 	return r.finish()
@@ -39,14 +40,14 @@ func Decode(s *schema.Schema, args []byte, into interface{ Read(*Reader) }) Repo
 // Canonical checks args against s and returns them as they will run: repaired,
 // with defaults filled in, and compact. It runs none of the user's code, and
 // returns nil if there are problems.
-func Canonical(s *schema.Schema, args []byte) ([]byte, Report) {
+func Canonical(s *tree.Schema, args []byte) ([]byte, Report) {
 	return rewrite(s, args, decoding)
 }
 
 // CheckResult returns an error if value, a result, does not fit s as it stands.
 // The limits on arguments do not bind a result, so what lies beyond them passes.
 // The error is meant for a log, so it quotes none of value.
-func CheckResult(s *schema.Schema, value []byte) error {
+func CheckResult(s *tree.Schema, value []byte) error {
 	r := newReader(s, value, decoding)
 	r.secret = true
 	r.settle()
@@ -62,7 +63,7 @@ func CheckResult(s *schema.Schema, value []byte) error {
 	return nil
 }
 
-func rewrite(s *schema.Schema, value []byte, m mode) ([]byte, Report) {
+func rewrite(s *tree.Schema, value []byte, m mode) ([]byte, Report) {
 	r := newReader(s, value, m)
 	text := r.appendValue(make([]byte, 0, len(value)))
 	report := r.finish()
@@ -78,10 +79,10 @@ var readers = sync.Pool{New: func() any { return new(Reader) }}
 const maxPooled = 1 << 20
 
 // newReader returns a Reader whose current value is the whole of data.
-func newReader(s *schema.Schema, data []byte, m mode) *Reader {
+func newReader(s *tree.Schema, data []byte, m mode) *Reader {
 	r := readers.Get().(*Reader)
 	r.root, r.mode = s, m
-	if s.Type == schema.Object && (len(data) == 0 || data[0] != '{') {
+	if s.Type == tree.Object && (len(data) == 0 || data[0] != '{') {
 		if text := trimSpace(data); len(text) == 0 || string(text) == "null" {
 			r.repair("read empty arguments as {}")
 			data = []byte("{}")
@@ -107,7 +108,7 @@ func (r *Reader) finish() Report {
 	}
 	// Only now are all the secrets known that a user's error might repeat.
 	for _, i := range r.foreign {
-		r.report.Problems[i].Message = clip(Scrub(r.report.Problems[i].Message, r.report.Secrets), maxForeignText)
+		r.report.Problems[i].Message = clip(scrub.Text(r.report.Problems[i].Message, r.report.Secrets), maxForeignText)
 	}
 	report := r.report
 	r.release()

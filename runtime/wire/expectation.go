@@ -5,19 +5,21 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/toolgen/toolgen/runtime/schema"
+	"github.com/toolgen/toolgen/internal/formats"
+	"github.com/toolgen/toolgen/internal/nearest"
+	"github.com/toolgen/toolgen/internal/tree"
 )
 
 // expectation words what s accepts, such as "an integer from 1 to 100".
-func expectation(s *schema.Schema, nullable bool) string {
+func expectation(s *tree.Schema, nullable bool) string {
 	text := expectedValue(s)
-	if nullable && s.Type != schema.Null && (s.Type != schema.Any || s.AnyOf != nil) {
+	if nullable && s.Type != tree.Null && (s.Type != tree.Any || s.AnyOf != nil) {
 		text += ", or null"
 	}
 	return text
 }
 
-func expectedValue(s *schema.Schema) string {
+func expectedValue(s *tree.Schema) string {
 	switch {
 	case s.Tag() != "":
 		return fmt.Sprintf("an object whose %q is %s", s.Tag(), oneOf(s.Names(), appendQuoted))
@@ -31,7 +33,7 @@ func expectedValue(s *schema.Schema) string {
 	}
 
 	noun, terms := nouns[s.Type], append(numberTerms(s), stringTerms(s)...)
-	if s.Enum != nil && s.Type == schema.String {
+	if s.Enum != nil && s.Type == tree.String {
 		noun = oneOf(s.Enum, appendQuoted)
 	} else if s.Enum != nil {
 		noun = oneOf(s.Enum, appendLiteral)
@@ -50,19 +52,19 @@ func expectedValue(s *schema.Schema) string {
 	return noun
 }
 
-var nouns = map[schema.Type]string{
-	schema.Any:     "a JSON value",
-	schema.Null:    "null",
-	schema.Boolean: "true or false",
-	schema.Integer: "an integer",
-	schema.Numeric: "a number",
-	schema.String:  "a string",
-	schema.Array:   "an array",
-	schema.Object:  "an object",
+var nouns = map[tree.Type]string{
+	tree.Any:     "a JSON value",
+	tree.Null:    "null",
+	tree.Boolean: "true or false",
+	tree.Integer: "an integer",
+	tree.Numeric: "a number",
+	tree.String:  "a string",
+	tree.Array:   "an array",
+	tree.Object:  "an object",
 }
 
-func numberTerms(s *schema.Schema) (terms []string) {
-	add := func(words string, n *schema.Number) {
+func numberTerms(s *tree.Schema) (terms []string) {
+	add := func(words string, n *tree.Number) {
 		if n != nil {
 			terms = append(terms, words+n.Text)
 		}
@@ -79,12 +81,12 @@ func numberTerms(s *schema.Schema) (terms []string) {
 	return terms
 }
 
-func stringTerms(s *schema.Schema) (terms []string) {
+func stringTerms(s *tree.Schema) (terms []string) {
 	if size := sizeTerm(s.MinLength, s.MaxLength, "character"); size != "" {
 		terms = append(terms, size)
 	}
-	if format, enforced := formats[s.Format]; enforced {
-		terms = append(terms, fmt.Sprintf("in %s format (such as %s)", s.Format, format.example))
+	if format, enforced := formats.Lookup(s.Format); enforced {
+		terms = append(terms, fmt.Sprintf("in %s format (such as %s)", s.Format, format.Example))
 	}
 	if s.Base64 {
 		terms = append(terms, "in base64")
@@ -139,8 +141,8 @@ func oneOf(choices []string, appendChoice func([]byte, string) []byte) string {
 }
 
 func suggestion(sent string, names []string) string {
-	if nearest := Nearest(sent, names); nearest != "" && len(names) > 1 {
-		return "; did you mean " + quote(nearest) + "?"
+	if meant := nearest.Name(sent, names); meant != "" && len(names) > 1 {
+		return "; did you mean " + quote(meant) + "?"
 	}
 	return ""
 }

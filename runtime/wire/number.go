@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/toolgen/toolgen/runtime/schema"
+	"github.com/toolgen/toolgen/internal/tree"
 )
 
 // A number is a JSON number that has been checked.
@@ -29,18 +29,18 @@ func (r *Reader) number() (n number) {
 	value, places, short := shortDecimal(n.text)
 	n.float, n.small = value, short && places == 0
 	switch {
-	case n.small, short && s.Type != schema.Integer:
-	case s.Type != schema.Integer && len(n.text) <= schema.MaxNumberSize && !hasExponent(n.text):
+	case n.small, short && s.Type != tree.Integer:
+	case s.Type != tree.Integer && len(n.text) <= tree.MaxNumberSize && !hasExponent(n.text):
 		n.float, _ = strconv.ParseFloat(string(n.text), 64) // it has no exponent to limit; an infinity still orders rightly
 	default:
-		exact, err := schema.ParseLiteral(string(n.text))
+		exact, err := tree.ParseLiteral(string(n.text))
 		if err != nil {
 			r.beyondLimits = true
 			r.refuse("; " + err.Error())
 			return number{}
 		}
 		n.float = exact.Float
-		if s.Type == schema.Integer {
+		if s.Type == tree.Integer {
 			if !exact.IsInteger() {
 				r.refuse("")
 				return number{}
@@ -80,7 +80,7 @@ func shortDecimal(text []byte) (value float64, places int, ok bool) {
 	}
 	var digits int64
 	for i, c := range text {
-		if isDigit(c) {
+		if '0' <= c && c <= '9' {
 			digits = digits*10 + int64(c-'0')
 		} else if places = len(text) - i - 1; c != '.' {
 			return 0, 0, false
@@ -89,7 +89,7 @@ func shortDecimal(text []byte) (value float64, places int, ok bool) {
 	return float64(sign*digits) / powersOfTen[places], places, digits != 0 || sign > 0 // -0 is a float of its own
 }
 
-func (n *number) fits(s *schema.Schema) bool {
+func (n *number) fits(s *tree.Schema) bool {
 	return (s.Minimum == nil || n.compare(s.Minimum) >= 0) &&
 		(s.Maximum == nil || n.compare(s.Maximum) <= 0) &&
 		(s.ExclusiveMinimum == nil || n.compare(s.ExclusiveMinimum) > 0) &&
@@ -100,7 +100,7 @@ func (n *number) fits(s *schema.Schema) bool {
 
 // compare is exact: rounding to a float never reverses an order, so only a tie
 // needs the digits.
-func (n *number) compare(bound *schema.Number) int {
+func (n *number) compare(bound *tree.Number) int {
 	if n.float != bound.Float || string(n.text) == bound.Text {
 		return cmp.Compare(n.float, bound.Float)
 	}
@@ -108,7 +108,7 @@ func (n *number) compare(bound *schema.Number) int {
 	return exact.Compare(bound)
 }
 
-func (n *number) isMultipleOf(m *schema.Number) bool {
+func (n *number) isMultipleOf(m *tree.Number) bool {
 	if n.small && m.IsInteger() && m.Float < 1e15 {
 		return int64(n.float)%int64(m.Float) == 0
 	}
@@ -124,7 +124,7 @@ func (n *number) plain() []byte {
 	return []byte(exact.Plain())
 }
 
-func (n *number) exact() schema.Number {
-	exact, _ := schema.ParseLiteral(string(n.token)) // its size has been checked
+func (n *number) exact() tree.Number {
+	exact, _ := tree.ParseLiteral(string(n.token)) // its size has been checked
 	return exact
 }

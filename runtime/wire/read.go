@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/toolgen/toolgen/runtime/schema"
+	"github.com/toolgen/toolgen/internal/tree"
 )
 
 // Each Read function takes the current value into *v, and refuses what the
@@ -84,7 +84,7 @@ func ReadFloat32[T ~float32](r *Reader, v *T) {
 // checkFloat refuses a number that rounding has made infinite, or has moved
 // onto an excluded bound: a tool that asked for more than 0 must not get 0.
 func (r *Reader) checkFloat(value float64, round func(float64) float64) {
-	on := func(bound *schema.Number) bool { return bound != nil && round(bound.Float) == value }
+	on := func(bound *tree.Number) bool { return bound != nil && round(bound.Float) == value }
 	switch {
 	case !r.valid():
 	case math.IsInf(value, 0):
@@ -138,7 +138,7 @@ func ReadAny[T any](r *Reader, v *T) { *v, _ = r.any().(T) }
 
 // ReadRaw reads JSON and keeps its text, unless a schema calls for repairs.
 func ReadRaw[T ~[]byte](r *Reader, v *T) {
-	if r.node.Type != schema.Any || r.node.AnyOf != nil {
+	if r.node.Type != tree.Any || r.node.AnyOf != nil {
 		*v = r.appendValue(nil)
 		return
 	}

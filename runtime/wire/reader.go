@@ -8,7 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/toolgen/toolgen/runtime/schema"
+	"github.com/toolgen/toolgen/internal/tree"
 )
 
 // A Reader walks JSON beside its schema. It always stands on one value, whose
@@ -29,17 +29,17 @@ type Reader struct {
 type state struct {
 	// The current value.
 	token    []byte
-	node     *schema.Schema // resolved
-	digest   uint64         // see fold
-	mark     int            // how many problems there were before it
-	kind     kind           // zero once reading has stopped
+	node     *tree.Schema // resolved
+	digest   uint64       // see fold
+	mark     int          // how many problems there were before it
+	kind     kind         // zero once reading has stopped
 	nullable bool
 	secret   bool
 	optional bool // its key may be left out
 	isKey    bool // it is the key of a map
 	unread   bool
 
-	root         *schema.Schema
+	root         *tree.Schema
 	in           *source // sources[depth-1]
 	depth        int
 	mode         mode
@@ -60,7 +60,7 @@ const (
 )
 
 // anything stands for a schema that is left out, as "items" may be.
-var anything, _ = schema.Parse([]byte("{}"))
+var anything, _ = tree.Parse([]byte("{}"))
 
 // advance reads the next token, and reports whether there was one.
 func (r *Reader) advance() bool {
@@ -89,7 +89,7 @@ func (r *Reader) malformed(err error) {
 }
 
 // expect makes the last token the start of the current value, which must fit s.
-func (r *Reader) expect(s *schema.Schema, inSecret bool) {
+func (r *Reader) expect(s *tree.Schema, inSecret bool) {
 	if s == nil {
 		s = anything
 	}

@@ -60,10 +60,3 @@ func TestRedact(t *testing.T) {
 		t.Errorf("arguments that do not fit gave %s, %v", got, ok)
 	}
 }
-
-func TestScrub(t *testing.T) {
-	got := Scrub(`abcdef, abc, "a\"b c", ?k=a%22b+c`, []string{"abc", "", "abcdef", `a"b c`})
-	if want := `[secret], [secret], "[secret]", ?k=[secret]`; got != want {
-		t.Errorf("got %s, want %s", got, want)
-	}
-}

@@ -5,7 +5,8 @@ import (
 	"hash/maphash"
 	"unicode/utf8"
 
-	"github.com/toolgen/toolgen/runtime/schema"
+	"github.com/toolgen/toolgen/internal/formats"
+	"github.com/toolgen/toolgen/internal/tree"
 )
 
 // string takes the current value as a string.
@@ -46,7 +47,7 @@ func (r *Reader) enumIndex(text []byte) int {
 	return i
 }
 
-func fitsLength(text string, s *schema.Schema) bool {
+func fitsLength(text string, s *tree.Schema) bool {
 	// The count lies between these two, so there is mostly no need to make it.
 	if within(len(text), s.MinLength, s.MaxLength) && within((len(text)+utf8.UTFMax-1)/utf8.UTFMax, s.MinLength, s.MaxLength) {
 		return true
@@ -54,14 +55,14 @@ func fitsLength(text string, s *schema.Schema) bool {
 	return within(utf8.RuneCountInString(text), s.MinLength, s.MaxLength)
 }
 
-func fitsShape(text string, s *schema.Schema) bool {
+func fitsShape(text string, s *tree.Schema) bool {
 	for _, pattern := range s.Patterns {
 		if !pattern.Matches(text) {
 			return false
 		}
 	}
 	if s.Format != "" {
-		if format, enforced := formats[s.Format]; enforced && !format.fits(text) {
+		if format, enforced := formats.Lookup(s.Format); enforced && !format.Fits(text) {
 			return false
 		}
 	}

@@ -3,7 +3,7 @@ package wire
 import (
 	"bytes"
 
-	"github.com/toolgen/toolgen/runtime/schema"
+	"github.com/toolgen/toolgen/internal/tree"
 )
 
 // Variant chooses the member of a union that the current value is, for the
@@ -38,8 +38,8 @@ func (r *Reader) Variant() string {
 	return union.Names()[i]
 }
 
-var typeKinds = map[schema.Type]kind{
-	schema.Boolean: 't', schema.Integer: '0', schema.Numeric: '0', schema.String: '"', schema.Array: '[', schema.Object: '{',
+var typeKinds = map[tree.Type]kind{
+	tree.Boolean: 't', tree.Integer: '0', tree.Numeric: '0', tree.String: '"', tree.Array: '[', tree.Object: '{',
 }
 
 func (r *Reader) variantByKind() string {
@@ -54,12 +54,12 @@ func (r *Reader) variantByKind() string {
 	return ""
 }
 
-func (r *Reader) narrow(member *schema.Schema) {
+func (r *Reader) narrow(member *tree.Schema) {
 	target, _, secret := member.Resolve()
 	r.node, r.secret, r.unread = target, r.secret || secret, true
 }
 
-func (r *Reader) badTag(union *schema.Schema, tag []byte) {
+func (r *Reader) badTag(union *tree.Schema, tag []byte) {
 	message := "expected " + oneOf(union.Names(), appendQuoted)
 	if tag == nil {
 		message = "missing; " + message
@@ -95,7 +95,7 @@ func (s *scout) find(in *source, key string) []byte {
 		return tag
 	}
 	if s.key != key {
-		s.key, s.wanted = key, schema.AppendFolded(s.wanted[:0], []byte(key))
+		s.key, s.wanted = key, tree.AppendFolded(s.wanted[:0], []byte(key))
 	}
 	s.reset(in.data[offset:])
 	s.token()
@@ -126,7 +126,7 @@ func (s *scout) object(in *source, base int, outermost bool) (tag []byte) {
 				break
 			}
 		} else if !exact {
-			if s.folded = schema.AppendFolded(s.folded[:0], name); bytes.Equal(s.folded, s.wanted) {
+			if s.folded = tree.AppendFolded(s.folded[:0], name); bytes.Equal(s.folded, s.wanted) {
 				tag = value
 			}
 		}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/toolgen/toolgen/runtime/schema"
+	"github.com/toolgen/toolgen/internal/tree"
 )
 
 // Within an array that has uniqueItems, each value leaves a digest in
@@ -47,7 +47,7 @@ func (r *Reader) fold(f *frame) {
 }
 
 // checkUnique reports the first two equal elements of the array just read from text.
-func (r *Reader) checkUnique(items *schema.Schema, text []byte, elements []element) {
+func (r *Reader) checkUnique(items *tree.Schema, text []byte, elements []element) {
 	digests := slices.Grow(make([]uint64, 0, 16), len(elements))
 	for _, e := range elements {
 		digests = append(digests, e.digest)

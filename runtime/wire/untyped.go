@@ -3,7 +3,8 @@ package wire
 import (
 	"encoding/json"
 
-	"github.com/toolgen/toolgen/runtime/schema"
+	"github.com/toolgen/toolgen/internal/scrub"
+	"github.com/toolgen/toolgen/internal/tree"
 )
 
 // shape says how to take the current value where no Go type does: as its schema
@@ -18,13 +19,13 @@ func (r *Reader) shape() kind {
 		}
 	}
 	switch r.node.Type {
-	case schema.Any:
+	case tree.Any:
 		if r.node.AnyOf == nil {
 			r.unread = !r.stopped
 			return r.kind
 		}
 		fallthrough // its one alternative is null
-	case schema.Null:
+	case tree.Null:
 		r.refuse("")
 		r.skip()
 		return 0
@@ -37,7 +38,7 @@ func (r *Reader) appendValue(dst []byte) []byte {
 	shape := r.shape()
 	if r.mode == redacting && r.secret && shape != 0 {
 		r.skip()
-		return appendString(dst, redacted)
+		return appendString(dst, scrub.Mask)
 	}
 	switch shape {
 	case '"':

@@ -9,13 +9,13 @@ import (
 
 	"github.com/toolgen/toolgen/gen/internal/directive"
 	"github.com/toolgen/toolgen/gen/internal/model"
-	"github.com/toolgen/toolgen/runtime/schema"
+	"github.com/toolgen/toolgen/internal/tree"
 	"github.com/toolgen/toolgen/runtime/wire"
 )
 
 // annotate adds to s what its declarations say of it. They go from the use of
 // the type inwards, and the first to speak wins.
-func (b *builder) annotate(s *schema.Schema, uses []model.Value, at place) *schema.Schema {
+func (b *builder) annotate(s *tree.Schema, uses []model.Value, at place) *tree.Schema {
 	var doc, hint string
 	var exemplified *model.Value
 	for i, use := range uses {
@@ -43,11 +43,11 @@ func (b *builder) annotate(s *schema.Schema, uses []model.Value, at place) *sche
 }
 
 // annotatable wraps a reference, beside which some providers refuse any keyword.
-func annotatable(s *schema.Schema) *schema.Schema {
+func annotatable(s *tree.Schema) *tree.Schema {
 	if s.Ref == nil {
 		return s
 	}
-	return &schema.Schema{AnyOf: []*schema.Schema{s}}
+	return &tree.Schema{AnyOf: []*tree.Schema{s}}
 }
 
 // glossary lists the constants that have comments, less any that a non-nil enum rules out.
@@ -63,9 +63,9 @@ func glossary(constants []model.Constant, enum []string) string {
 
 // addExamples gives s the examples of from, once they can be checked. An example
 // that is right for its type is left out where a use of the type is narrower.
-func (b *builder) addExamples(s *schema.Schema, from model.Value, ofType bool, at place) {
+func (b *builder) addExamples(s *tree.Schema, from model.Value, ofType bool, at place) {
 	b.samples = append(b.samples, func() {
-		parsed, err := schema.Parse(s.Source())
+		parsed, err := tree.Parse(s.Source())
 		for _, d := range from.Notes.Only(directive.Example) {
 			example, ok := b.sample(d, s)
 			switch {
@@ -86,15 +86,15 @@ func (b *builder) addExamples(s *schema.Schema, from model.Value, ofType bool, a
 
 // sample returns the value of a default or an example of s as compact JSON. A
 // string may be written bare.
-func (b *builder) sample(d *directive.Directive, s *schema.Schema) (string, bool) {
+func (b *builder) sample(d *directive.Directive, s *tree.Schema) (string, bool) {
 	value := jsontext.Value(d.Text)
 	err := value.Compact(jsontext.AllowDuplicateNames(false), jsontext.AllowInvalidUTF8(false))
 	isJSON, target := err == nil, lessNull(s)
-	takesText := s.IsAny() || slices.ContainsFunc(s.AnyOf, func(m *schema.Schema) bool { return m.Type == schema.String })
+	takesText := s.IsAny() || slices.ContainsFunc(s.AnyOf, func(m *tree.Schema) bool { return m.Type == tree.String })
 	switch {
-	case isJSON && (target.Type != schema.String || value.Kind() == '"' || value.Kind() == 'n' && target != s):
+	case isJSON && (target.Type != tree.String || value.Kind() == '"' || value.Kind() == 'n' && target != s):
 		return string(value), true
-	case target.Type == schema.String && d.Text[0] != '"', takesText && !strings.ContainsAny(d.Text[:1], `"{[`):
+	case target.Type == tree.String && d.Text[0] != '"', takesText && !strings.ContainsAny(d.Text[:1], `"{[`):
 		return quoteJSON(d.Text), true
 	}
 	b.diags.Add(d.Pos, "%s needs JSON here, with its strings in double quotes, but has %s", d, d.Text)
@@ -107,13 +107,13 @@ func quoteJSON(text string) string {
 }
 
 // checkDefault reports a default with which every call that relied on it would fail.
-func (b *builder) checkDefault(d *directive.Directive, value string, s *schema.Schema, t *model.Type) {
+func (b *builder) checkDefault(d *directive.Directive, value string, s *tree.Schema, t *model.Type) {
 	layers := t.Layers()
 	read := scalarReaders[layers[len(layers)-1].Kind]
 	if !b.fits(d, value, s) || read == nil || value == "null" || slices.ContainsFunc(layers, func(t *model.Type) bool { return t.Kind == model.Quoted }) {
 		return
 	}
-	parsed, _ := schema.Parse(s.Source()) // fits has
+	parsed, _ := tree.Parse(s.Source()) // fits has
 	if report := wire.Decode(parsed, []byte(value), read); report.Problems != nil {
 		b.diags.Add(d.Pos, "%s: %s", d, report.Problems[0].Message)
 	}
@@ -135,8 +135,8 @@ var scalarReaders = map[model.Kind]readFunc{
 }
 
 // fits reports whether s accepts value, the sample of d. If not, it says why.
-func (b *builder) fits(d *directive.Directive, value string, s *schema.Schema) bool {
-	parsed, err := schema.Parse(s.Source())
+func (b *builder) fits(d *directive.Directive, value string, s *tree.Schema) bool {
+	parsed, err := tree.Parse(s.Source())
 	problem := misfit(parsed, err, value)
 	if problem != "" {
 		b.diags.Add(d.Pos, "%s: %s does not fit the schema: %s", d, value, problem)
@@ -145,8 +145,8 @@ func (b *builder) fits(d *directive.Directive, value string, s *schema.Schema) b
 }
 
 // misfit says why the dispatcher would refuse or repair value, or returns "".
-// Its first arguments are the results of schema.Parse.
-func misfit(s *schema.Schema, err error, value string) string {
+// Its first arguments are the results of tree.Parse.
+func misfit(s *tree.Schema, err error, value string) string {
 	if err != nil {
 		return err.Error()
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/toolgen/toolgen/gen/internal/diag"
 	"github.com/toolgen/toolgen/gen/internal/directive"
 	"github.com/toolgen/toolgen/gen/internal/model"
-	"github.com/toolgen/toolgen/runtime/schema"
+	"github.com/toolgen/toolgen/internal/tree"
 )
 
 // maxProperties is the most that OpenAI takes in one schema. It also stops
@@ -24,12 +24,12 @@ type builder struct {
 	diags  *diag.List
 
 	recursive  map[*model.Type]bool
-	defs       map[*model.Type]*schema.Def
+	defs       map[*model.Type]*tree.Def
 	defNames   model.Names
 	properties int
 	failures   int
 	samples    []func() // checks that wait until every definition is whole
-	origins    map[*schema.Schema]origin
+	origins    map[*tree.Schema]origin
 }
 
 // An origin is the declaration that a property comes from.
@@ -51,11 +51,11 @@ type place struct {
 func newBuilder(tool *model.Tool, output bool, diags *diag.List) *builder {
 	return &builder{
 		tool: tool, output: output, diags: diags,
-		defs: map[*model.Type]*schema.Def{}, defNames: model.Names{}, origins: map[*schema.Schema]origin{},
+		defs: map[*model.Type]*tree.Def{}, defNames: model.Names{}, origins: map[*tree.Schema]origin{},
 	}
 }
 
-func (b *builder) root(v model.Value) *schema.Schema {
+func (b *builder) root(v model.Value) *tree.Schema {
 	b.recursive = recursiveTypes(v.Type)
 	at := place{path: b.tool.Func.Name, pos: b.tool.Pos, expand: true, topLevel: true}
 	if b.output {
@@ -64,7 +64,7 @@ func (b *builder) root(v model.Value) *schema.Schema {
 	s := b.value(v, at)
 	if b.properties > maxProperties {
 		b.diags.Add(b.tool.Pos, "%s has a schema of over %d properties; use a smaller type", at.path, maxProperties)
-		return &schema.Schema{Type: schema.Object}
+		return &tree.Schema{Type: tree.Object}
 	}
 	for i := 0; i < len(b.samples); i++ {
 		b.samples[i]()
@@ -76,14 +76,14 @@ func (b *builder) root(v model.Value) *schema.Schema {
 }
 
 // fail reports a type that cannot work, and returns a schema to go on with.
-func (b *builder) fail(at place, format string, args ...any) *schema.Schema {
+func (b *builder) fail(at place, format string, args ...any) *tree.Schema {
 	problem := fmt.Sprintf(format, args...)
 	// The first path to a type that many tools share stands for them all.
 	if !slices.ContainsFunc(*b.diags, func(d diag.Diagnostic) bool { return d.Pos == at.pos && strings.HasSuffix(d.Message, problem) }) {
 		b.diags.Add(at.pos, "%s: %s", shortened(at.path), problem)
 	}
 	b.failures++
-	return &schema.Schema{}
+	return &tree.Schema{}
 }
 
 // shortened cuts the middle from a path that goes round and round.
@@ -96,7 +96,7 @@ func shortened(path string) string {
 }
 
 // value returns a new schema for v.
-func (b *builder) value(v model.Value, at place) *schema.Schema {
+func (b *builder) value(v model.Value, at place) *tree.Schema {
 	if v.Pos.IsValid() {
 		at.pos = v.Pos
 	}
@@ -107,7 +107,7 @@ func (b *builder) value(v model.Value, at place) *schema.Schema {
 		return b.unnameable(v.Type, at)
 	}
 
-	var s *schema.Schema
+	var s *tree.Schema
 	if b.recursive[inner] && !at.expand {
 		s, layers = b.reference(inner, at), layers[:len(layers)-1]
 	} else {
@@ -138,12 +138,12 @@ func (b *builder) value(v model.Value, at place) *schema.Schema {
 
 func isPointer(t *model.Type) bool { return t.Kind == model.Pointer }
 
-func (b *builder) unnameable(t *model.Type, at place) *schema.Schema {
+func (b *builder) unnameable(t *model.Type, at place) *tree.Schema {
 	return b.fail(at, "generated code cannot name %s, which is unexported or internal to another package; export it, or declare a type of your own", t.Display)
 }
 
 // shape returns the schema that the structure of t gives.
-func (b *builder) shape(t *model.Type, at place) *schema.Schema {
+func (b *builder) shape(t *model.Type, at place) *tree.Schema {
 	if at.declared != nil && slices.Contains([]model.Kind{model.JSON, model.Text, model.Raw, model.Any}, t.Kind) {
 		return b.declared(t, at)
 	}
@@ -159,9 +159,9 @@ func (b *builder) shape(t *model.Type, at place) *schema.Schema {
 	case model.JSON:
 		return b.fail(at, `%s has its own JSON methods, so its shape is unknown; state it, as in //tool:schema {"type":"string"}, above the field, the type, or type _ = %[1]s in this package`, t.Display)
 	case model.Any, model.Raw:
-		return &schema.Schema{}
+		return &tree.Schema{}
 	case model.Slice, model.Array:
-		s := &schema.Schema{Type: schema.Array, Items: b.element(t.Elem, at, "[]")}
+		s := &tree.Schema{Type: tree.Array, Items: b.element(t.Elem, at, "[]")}
 		if t.Kind == model.Array && !b.output {
 			s.MinItems, s.MaxItems = &t.Len, &t.Len
 		}
@@ -181,13 +181,13 @@ func (b *builder) shape(t *model.Type, at place) *schema.Schema {
 	case !ok:
 		return b.fail(at, "%s holds nothing but itself", t.Display)
 	case b.output:
-		return &schema.Schema{Type: s.Type}
+		return &tree.Schema{Type: s.Type}
 	}
 	return s
 }
 
 // element returns the schema of a slice's or a map's elements, or of its keys.
-func (b *builder) element(t *model.Type, at place, step string) *schema.Schema {
+func (b *builder) element(t *model.Type, at place, step string) *tree.Schema {
 	at = place{path: at.path + step, pos: at.pos, declared: at.declared}
 	if t.Go == nil && t.Bare().Elem != nil && t.Innermost().Kind != model.Invalid {
 		return b.unnameable(t, at) // it needs a function of its own
@@ -195,8 +195,8 @@ func (b *builder) element(t *model.Type, at place, step string) *schema.Schema {
 	return b.value(model.Value{Type: t}, at)
 }
 
-func (b *builder) dictionary(t *model.Type, at place) *schema.Schema {
-	s := &schema.Schema{Type: schema.Object, Values: b.element(t.Elem, at, "[]")}
+func (b *builder) dictionary(t *model.Type, at place) *tree.Schema {
+	s := &tree.Schema{Type: tree.Object, Values: b.element(t.Elem, at, "[]")}
 	if isEmpty(s.Values) {
 		s.Values = nil
 	}
@@ -209,10 +209,10 @@ func (b *builder) dictionary(t *model.Type, at place) *schema.Schema {
 	return s
 }
 
-func isEmpty(s *schema.Schema) bool { return s.IsAny() && string(s.Source()) == "{}" }
+func isEmpty(s *tree.Schema) bool { return s.IsAny() && string(s.Source()) == "{}" }
 
-func (b *builder) object(t *model.Type, at place) *schema.Schema {
-	s := &schema.Schema{Type: schema.Object, Closed: !b.output}
+func (b *builder) object(t *model.Type, at place) *tree.Schema {
+	s := &tree.Schema{Type: tree.Object, Closed: !b.output}
 	if t.Injects != "" && !at.topLevel {
 		return b.fail(at, "the field %s.%s is injected, which only a top-level argument field can be; move it there", t.Display, t.Injects)
 	}
@@ -242,8 +242,8 @@ func (b *builder) object(t *model.Type, at place) *schema.Schema {
 	return s
 }
 
-func (b *builder) property(field *model.Field, at place) schema.Property {
-	p := schema.Property{Name: field.Key, Schema: b.value(field.Value, at)}
+func (b *builder) property(field *model.Field, at place) tree.Property {
+	p := tree.Property{Name: field.Key, Schema: b.value(field.Value, at)}
 	if b.output {
 		p.Required = len(field.OmitWhen) == 0 && !slices.ContainsFunc(field.Path[:len(field.Path)-1], func(s model.Step) bool { return s.Pointer })
 		return p
@@ -264,19 +264,19 @@ func (b *builder) property(field *model.Field, at place) schema.Property {
 }
 
 // declared returns the schema that a //tool:schema states for t.
-func (b *builder) declared(t *model.Type, at place) *schema.Schema {
-	root, _ := schema.Parse([]byte(at.declared.Text)) // the directive's parser has checked it
-	if t.Kind == model.Text && root.Type != schema.String {
+func (b *builder) declared(t *model.Type, at place) *tree.Schema {
+	root, _ := tree.Parse([]byte(at.declared.Text)) // the directive's parser has checked it
+	if t.Kind == model.Text && root.Type != tree.String {
 		b.diags.Add(at.declared.Pos, `//tool:schema: %s is sent as text, so its schema needs "type":"string"`, t.Display)
 	}
 	b.tool.StatedOutput = b.tool.StatedOutput || b.output
-	renamed := map[*schema.Def]bool{}
+	renamed := map[*tree.Def]bool{}
 	for _, s := range slices.Collect(root.All()) {
 		if s.Ref != nil && !renamed[s.Ref] {
 			renamed[s.Ref], s.Ref.Name = true, b.defName(s.Ref.Name)
 		}
 		if b.output {
-			shape := schema.Schema{
+			shape := tree.Schema{
 				Type: s.Type, Ref: s.Ref, AnyOf: s.AnyOf, Description: s.Description,
 				Items: s.Items, Properties: s.Properties, Values: s.Values,
 			}

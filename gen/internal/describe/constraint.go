@@ -7,38 +7,38 @@ import (
 
 	"github.com/toolgen/toolgen/gen/internal/directive"
 	"github.com/toolgen/toolgen/gen/internal/model"
-	"github.com/toolgen/toolgen/runtime/schema"
+	"github.com/toolgen/toolgen/internal/tree"
 )
 
 // A keyword narrows a schema of one JSON type. Where the schema is narrower
 // already, it stays so: constraints on a type and on its use both hold.
 type keyword struct {
-	appliesTo schema.Type
-	narrow    func(*schema.Schema, *directive.Directive)
+	appliesTo tree.Type
+	narrow    func(*tree.Schema, *directive.Directive)
 }
 
 type (
-	node = *schema.Schema
+	node = *tree.Schema
 	line = *directive.Directive
 )
 
 var keywords = map[directive.Name]keyword{
-	directive.Minimum:          {schema.Numeric, func(s node, d line) { tighten(&s.Minimum, d.Number, +1) }},
-	directive.ExclusiveMinimum: {schema.Numeric, func(s node, d line) { tighten(&s.ExclusiveMinimum, d.Number, +1) }},
-	directive.Maximum:          {schema.Numeric, func(s node, d line) { tighten(&s.Maximum, d.Number, -1) }},
-	directive.ExclusiveMaximum: {schema.Numeric, func(s node, d line) { tighten(&s.ExclusiveMaximum, d.Number, -1) }},
-	directive.MultipleOf:       {schema.Numeric, func(s node, d line) { s.MultipleOf = commonMultiple(s.MultipleOf, d.Number) }},
-	directive.MinLength:        {schema.String, func(s node, d line) { tightenCount(&s.MinLength, d.Count, +1) }},
-	directive.MaxLength:        {schema.String, func(s node, d line) { tightenCount(&s.MaxLength, d.Count, -1) }},
-	directive.Pattern:          {schema.String, addPattern},
-	directive.Format:           {schema.String, func(s node, d line) { s.Format = d.Text }},
-	directive.MinItems:         {schema.Array, func(s node, d line) { tightenCount(&s.MinItems, d.Count, +1) }},
-	directive.MaxItems:         {schema.Array, func(s node, d line) { tightenCount(&s.MaxItems, d.Count, -1) }},
-	directive.UniqueItems:      {schema.Array, func(s node, _ line) { s.UniqueItems = true }},
+	directive.Minimum:          {tree.Numeric, func(s node, d line) { tighten(&s.Minimum, d.Number, +1) }},
+	directive.ExclusiveMinimum: {tree.Numeric, func(s node, d line) { tighten(&s.ExclusiveMinimum, d.Number, +1) }},
+	directive.Maximum:          {tree.Numeric, func(s node, d line) { tighten(&s.Maximum, d.Number, -1) }},
+	directive.ExclusiveMaximum: {tree.Numeric, func(s node, d line) { tighten(&s.ExclusiveMaximum, d.Number, -1) }},
+	directive.MultipleOf:       {tree.Numeric, func(s node, d line) { s.MultipleOf = commonMultiple(s.MultipleOf, d.Number) }},
+	directive.MinLength:        {tree.String, func(s node, d line) { tightenCount(&s.MinLength, d.Count, +1) }},
+	directive.MaxLength:        {tree.String, func(s node, d line) { tightenCount(&s.MaxLength, d.Count, -1) }},
+	directive.Pattern:          {tree.String, addPattern},
+	directive.Format:           {tree.String, func(s node, d line) { s.Format = d.Text }},
+	directive.MinItems:         {tree.Array, func(s node, d line) { tightenCount(&s.MinItems, d.Count, +1) }},
+	directive.MaxItems:         {tree.Array, func(s node, d line) { tightenCount(&s.MaxItems, d.Count, -1) }},
+	directive.UniqueItems:      {tree.Array, func(s node, _ line) { s.UniqueItems = true }},
 }
 
 // tighten moves *bound to n if that lies in the given direction.
-func tighten(bound **schema.Number, n *schema.Number, direction int) {
+func tighten(bound **tree.Number, n *tree.Number, direction int) {
 	if *bound == nil || n.Compare(*bound) == direction {
 		*bound = n
 	}
@@ -50,14 +50,14 @@ func tightenCount(bound **int, n, direction int) {
 	}
 }
 
-func addPattern(s *schema.Schema, d *directive.Directive) {
-	if !slices.ContainsFunc(s.Patterns, func(p *schema.Pattern) bool { return p.String() == d.Pattern.String() }) {
+func addPattern(s *tree.Schema, d *directive.Directive) {
+	if !slices.ContainsFunc(s.Patterns, func(p *tree.Pattern) bool { return p.String() == d.Pattern.String() }) {
 		s.Patterns = append(s.Patterns, d.Pattern)
 	}
 }
 
 // commonMultiple returns the least common multiple of b and a, which may be nil.
-func commonMultiple(a, b *schema.Number) *schema.Number {
+func commonMultiple(a, b *tree.Number) *tree.Number {
 	if a == nil {
 		return b
 	}
@@ -65,20 +65,20 @@ func commonMultiple(a, b *schema.Number) *schema.Number {
 	y, _ := new(big.Rat).SetString(b.Text)
 	x.Mul(x, new(big.Rat).SetInt(new(big.Rat).Quo(x, y).Denom()))
 	places, _ := x.FloatPrec()
-	multiple, err := schema.ParseLiteral(x.FloatString(places))
+	multiple, err := tree.ParseLiteral(x.FloatString(places))
 	if err != nil {
-		return &schema.Number{Text: x.FloatString(places)} // the judge refuses it for its size
+		return &tree.Number{Text: x.FloatString(places)} // the judge refuses it for its size
 	}
 	return &multiple
 }
 
-var nouns = map[schema.Type]string{
-	schema.Boolean: "a boolean", schema.Integer: "an integer", schema.Numeric: "a number",
-	schema.String: "a string", schema.Array: "an array", schema.Object: "an object", schema.Any: "a union or an object",
+var nouns = map[tree.Type]string{
+	tree.Boolean: "a boolean", tree.Integer: "an integer", tree.Numeric: "a number",
+	tree.String: "a string", tree.Array: "an array", tree.Object: "an object", tree.Any: "a union or an object",
 }
 
 // constrain applies to s the constraints of one declaration.
-func (b *builder) constrain(s *schema.Schema, v model.Value) {
+func (b *builder) constrain(s *tree.Schema, v model.Value) {
 	if v.Type.Innermost().Kind == model.Invalid {
 		return
 	}
@@ -88,11 +88,11 @@ func (b *builder) constrain(s *schema.Schema, v model.Value) {
 			continue
 		}
 		target := elements(s)
-		if k.appliesTo == schema.Array {
+		if k.appliesTo == tree.Array {
 			target = lessNull(s)
 		}
 		switch {
-		case target.Type != k.appliesTo && !(target.Type == schema.Integer && k.appliesTo == schema.Numeric) && !target.IsAny():
+		case target.Type != k.appliesTo && !(target.Type == tree.Integer && k.appliesTo == tree.Numeric) && !target.IsAny():
 			b.diags.Add(d.Pos, "%s applies to %s, but the value is %s (%s); %s",
 				d, nouns[k.appliesTo], nouns[target.Type], v.Type.Display, counterpart(d.Name, lessNull(s).Type))
 		case d.Name == directive.Format && target.Format != "" && target.Format != d.Text:
@@ -118,8 +118,8 @@ func (b *builder) constrain(s *schema.Schema, v model.Value) {
 }
 
 // counterpart names the bound like the given one that suits a JSON type.
-func counterpart(name directive.Name, t schema.Type) string {
-	ending := map[schema.Type]string{schema.Integer: "imum", schema.Numeric: "imum", schema.String: "Length", schema.Array: "Items"}[t]
+func counterpart(name directive.Name, t tree.Type) string {
+	ending := map[tree.Type]string{tree.Integer: "imum", tree.Numeric: "imum", tree.String: "Length", tree.Array: "Items"}[t]
 	if end := string(name[:len("min")]); ending != "" && (end == "min" || end == "max") {
 		return "did you mean //tool:" + end + ending + "?"
 	}
@@ -127,15 +127,15 @@ func counterpart(name directive.Name, t schema.Type) string {
 }
 
 // lessNull returns the one alternative of s that is not null, or else s.
-func lessNull(s *schema.Schema) *schema.Schema {
-	if len(s.AnyOf) == 2 && s.AnyOf[1].Type == schema.Null {
+func lessNull(s *tree.Schema) *tree.Schema {
+	if len(s.AnyOf) == 2 && s.AnyOf[1].Type == tree.Null {
 		return s.AnyOf[0]
 	}
 	return s
 }
 
 // elements returns the innermost elements of an array or a map, or else s.
-func elements(s *schema.Schema) *schema.Schema {
+func elements(s *tree.Schema) *tree.Schema {
 	switch s = lessNull(s); {
 	case s.Items != nil:
 		return elements(s.Items)
@@ -146,8 +146,8 @@ func elements(s *schema.Schema) *schema.Schema {
 }
 
 // impossible reports whether the limits of s leave no value between them.
-func impossible(s *schema.Schema) bool {
-	order := func(low, high *schema.Number) int {
+func impossible(s *tree.Schema) bool {
+	order := func(low, high *tree.Number) int {
 		if low == nil || high == nil {
 			return -1
 		}
@@ -160,7 +160,7 @@ func impossible(s *schema.Schema) bool {
 }
 
 // enum limits s, the schema of t, to the values of d.
-func (b *builder) enum(s *schema.Schema, d *directive.Directive, t *model.Type) {
+func (b *builder) enum(s *tree.Schema, d *directive.Directive, t *model.Type) {
 	values := d.Words
 	if values == nil {
 		for _, constant := range t.Constants {
@@ -170,12 +170,12 @@ func (b *builder) enum(s *schema.Schema, d *directive.Directive, t *model.Type) 
 		}
 	}
 	if s.IsAny() {
-		if s.Type = schema.Numeric; strings.ContainsAny(d.Text, "\"`") || slices.ContainsFunc(values, notNumber) {
-			s.Type = schema.String
+		if s.Type = tree.Numeric; strings.ContainsAny(d.Text, "\"`") || slices.ContainsFunc(values, notNumber) {
+			s.Type = tree.String
 		}
 	}
 	switch {
-	case !slices.Contains([]schema.Type{schema.String, schema.Integer, schema.Numeric, schema.Boolean}, s.Type):
+	case !slices.Contains([]tree.Type{tree.String, tree.Integer, tree.Numeric, tree.Boolean}, s.Type):
 		b.diags.Add(d.Pos, "%s applies to strings and numbers, but %s gives %s; remove it", d, t.Display, nouns[s.Type])
 		return
 	case values == nil:
@@ -183,12 +183,12 @@ func (b *builder) enum(s *schema.Schema, d *directive.Directive, t *model.Type) 
 		return
 	}
 
-	checker, err := schema.Parse(s.Source())
+	checker, err := tree.Parse(s.Source())
 	seen := map[string]bool{}
 	var enum []string
 	for _, value := range values {
 		literal := value
-		if s.Type == schema.String || notNumber(value) && value != "true" && value != "false" {
+		if s.Type == tree.String || notNumber(value) && value != "true" && value != "false" {
 			literal = quoteJSON(value)
 		}
 		if problem := misfit(checker, err, literal); problem != "" {
@@ -201,6 +201,6 @@ func (b *builder) enum(s *schema.Schema, d *directive.Directive, t *model.Type) 
 }
 
 func notNumber(text string) bool {
-	_, err := schema.ParseNumber(text)
+	_, err := tree.ParseNumber(text)
 	return err != nil
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
 	"github.com/toolgen/toolgen/gen/internal/model"
-	"github.com/toolgen/toolgen/runtime/schema"
+	"github.com/toolgen/toolgen/internal/tree"
 )
 
 // judge has an independent validator confirm that a tool's schemas are valid
@@ -26,8 +26,8 @@ func judge(tool *model.Tool) error {
 	return err
 }
 
-func judgeSchema(built **schema.Schema, examples []string) error {
-	s, err := schema.Parse((*built).Source())
+func judgeSchema(built **tree.Schema, examples []string) error {
+	s, err := tree.Parse((*built).Source())
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/toolgen/toolgen/gen/internal/directive"
 	"github.com/toolgen/toolgen/gen/internal/lint"
 	"github.com/toolgen/toolgen/gen/internal/model"
+	"github.com/toolgen/toolgen/internal/tree"
 	"github.com/toolgen/toolgen/runtime/schema"
 )
 
@@ -18,7 +19,7 @@ func (b *builder) lintTool() lint.Tool {
 		Description: tool.Description,
 		Effect:      string(tool.Effect),
 		Approval:    tool.Effect == schema.Destructive || tool.Notes.Has(directive.Approve),
-		Params:      b.lintParams(tool.Input, "", tool.Pos, map[*schema.Def]bool{}),
+		Params:      b.lintParams(tool.Input, "", tool.Pos, map[*tree.Def]bool{}),
 		Size:        tool.Size(),
 		Nolint:      append(tool.Notes.Nolint(), valueNolint(tool.Args.Value)...),
 		Pos:         tool.Pos,
@@ -40,7 +41,7 @@ func (b *builder) lintTool() lint.Tool {
 }
 
 // lintParams returns the properties of the objects that s is or holds.
-func (b *builder) lintParams(s *schema.Schema, path string, pos token.Position, seen map[*schema.Def]bool) (params []lint.Param) {
+func (b *builder) lintParams(s *tree.Schema, path string, pos token.Position, seen map[*tree.Def]bool) (params []lint.Param) {
 	switch {
 	case s.Ref != nil && !seen[s.Ref]:
 		seen[s.Ref] = true
@@ -58,7 +59,7 @@ func (b *builder) lintParams(s *schema.Schema, path string, pos token.Position, 
 			Description: cmp.Or(property.Schema.Description, leaf.Description),
 			Path:        path + "/" + property.Name,
 			Type:        string(leaf.Type),
-			Array:       lessNull(property.Schema).Type == schema.Array,
+			Array:       lessNull(property.Schema).Type == tree.Array,
 			Enum:        leaf.Enum,
 			Format:      leaf.Format,
 			Required:    property.Required,

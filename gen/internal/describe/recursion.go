@@ -5,15 +5,15 @@ import (
 	"strings"
 
 	"github.com/toolgen/toolgen/gen/internal/model"
-	"github.com/toolgen/toolgen/runtime/schema"
+	"github.com/toolgen/toolgen/internal/tree"
 )
 
-func (b *builder) reference(t *model.Type, at place) *schema.Schema {
+func (b *builder) reference(t *model.Type, at place) *tree.Schema {
 	if b.defs[t] == nil {
-		b.defs[t] = &schema.Def{Name: b.defName(t.Name), Schema: &schema.Schema{}}
+		b.defs[t] = &tree.Def{Name: b.defName(t.Name), Schema: &tree.Schema{}}
 		b.defs[t].Schema = b.value(model.Value{Type: t}, place{path: at.path, pos: at.pos, expand: true})
 	}
-	return &schema.Schema{Ref: b.defs[t]}
+	return &tree.Schema{Ref: b.defs[t]}
 }
 
 // defName returns a name that no other tool uses, since llama.cpp pools the

@@ -5,15 +5,15 @@ import (
 	"strconv"
 
 	"github.com/toolgen/toolgen/gen/internal/model"
-	"github.com/toolgen/toolgen/runtime/schema"
+	"github.com/toolgen/toolgen/internal/tree"
 )
 
 // durationPattern is narrower than time.ParseDuration, and reads all that
 // Duration.String writes.
 var durationPattern = mustParse(`^(0|-?([0-9]+(\.[0-9]+)?(ns|us|µs|ms|s|m|h))+)$`)
 
-func scalar(t *model.Type) (*schema.Schema, bool) {
-	s := &schema.Schema{Type: schema.String}
+func scalar(t *model.Type) (*tree.Schema, bool) {
+	s := &tree.Schema{Type: tree.String}
 	switch t.Kind {
 	case model.String, model.Text, model.NamedInt:
 		s.Format = t.Format
@@ -22,18 +22,18 @@ func scalar(t *model.Type) (*schema.Schema, bool) {
 	case model.Time:
 		s.Format = "date-time"
 	case model.Duration:
-		s.Patterns = []*schema.Pattern{durationPattern}
+		s.Patterns = []*tree.Pattern{durationPattern}
 	case model.Bool:
-		s.Type = schema.Boolean
+		s.Type = tree.Boolean
 	case model.Float32, model.Float64, model.Number:
-		s.Type = schema.Numeric
+		s.Type = tree.Numeric
 	case model.Int:
 		// The limits of 64 bits are noise to a model, and llama.cpp refuses them.
-		if s.Type = schema.Integer; t.Bits < 64 {
+		if s.Type = tree.Integer; t.Bits < 64 {
 			s.Minimum, s.Maximum = integer(-1<<(t.Bits-1)), integer(1<<(t.Bits-1)-1)
 		}
 	case model.Uint:
-		if s.Type, s.Minimum = schema.Integer, integer(0); t.Bits < 64 {
+		if s.Type, s.Minimum = tree.Integer, integer(0); t.Bits < 64 {
 			s.Maximum = integer(math.MaxUint32 >> (32 - t.Bits))
 		}
 	default:
@@ -42,8 +42,8 @@ func scalar(t *model.Type) (*schema.Schema, bool) {
 	return s, true
 }
 
-func integer(n int64) *schema.Number {
-	number, _ := schema.ParseLiteral(strconv.FormatInt(n, 10))
+func integer(n int64) *tree.Number {
+	number, _ := tree.ParseLiteral(strconv.FormatInt(n, 10))
 	return &number
 }
 
@@ -57,35 +57,35 @@ var (
 )
 
 // quoted returns the schema of a string that holds a value of s, the schema of t.
-func (b *builder) quoted(s *schema.Schema, t *model.Type, at place) *schema.Schema {
-	q := &schema.Schema{Type: schema.String}
+func (b *builder) quoted(s *tree.Schema, t *model.Type, at place) *tree.Schema {
+	q := &tree.Schema{Type: tree.String}
 	if b.output {
 		return q
 	}
 	// What the Go type cannot hold is refused all the same.
 	unconstrained, _ := scalar(t.Bare())
-	pattern := map[schema.Type]*schema.Pattern{schema.Integer: anyInteger, schema.Numeric: anyNumber, schema.String: quotedString}[s.Type]
+	pattern := map[tree.Type]*tree.Pattern{tree.Integer: anyInteger, tree.Numeric: anyNumber, tree.String: quotedString}[s.Type]
 	switch {
-	case s.Type == schema.Boolean && s.Enum == nil:
+	case s.Type == tree.Boolean && s.Enum == nil:
 		q.Enum = []string{strconv.FormatBool(true), strconv.FormatBool(false)}
 		return q
-	case s.Enum != nil && s.Type != schema.String:
+	case s.Enum != nil && s.Type != tree.String:
 		q.Enum = s.Enum
 		return q
-	case s.Type == schema.Integer && s.Minimum != nil && s.Minimum.Plain() == "0":
+	case s.Type == tree.Integer && s.Minimum != nil && s.Minimum.Plain() == "0":
 		pattern, unconstrained.Minimum = naturalNumber, s.Minimum
-	case s.Type == schema.Integer && s.Minimum != nil && s.Minimum.Plain() == "1":
+	case s.Type == tree.Integer && s.Minimum != nil && s.Minimum.Plain() == "1":
 		pattern, unconstrained.Minimum = positiveInteger, s.Minimum
 	}
 	if string(s.Contract()) != string(unconstrained.Contract()) {
 		return b.fail(at, `%s is sent inside a string here, where a schema can state only an enum or a minimum of 0 or 1; drop ",string" or the constraint, or check it in a Validate method`, t.Display)
 	}
-	q.Patterns = []*schema.Pattern{pattern}
+	q.Patterns = []*tree.Pattern{pattern}
 	return q
 }
 
-func mustParse(source string) *schema.Pattern {
-	pattern, err := schema.ParsePattern(source)
+func mustParse(source string) *tree.Pattern {
+	pattern, err := tree.ParsePattern(source)
 	if err != nil {
 		panic(err)
 	}

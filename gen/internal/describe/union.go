@@ -5,18 +5,18 @@ import (
 
 	"github.com/toolgen/toolgen/gen/internal/directive"
 	"github.com/toolgen/toolgen/gen/internal/model"
-	"github.com/toolgen/toolgen/runtime/schema"
+	"github.com/toolgen/toolgen/internal/tree"
 )
 
-func (b *builder) union(t *model.Type, at place) *schema.Schema {
-	s := &schema.Schema{}
+func (b *builder) union(t *model.Type, at place) *tree.Schema {
+	s := &tree.Schema{}
 	first := map[string]*model.Member{}
 	for _, member := range t.Members {
 		inner := place{path: at.path + ".(" + member.Type.Display + ")", pos: at.pos}
 		if member.Pos.IsValid() {
 			inner.pos = member.Pos
 		}
-		var alternative *schema.Schema
+		var alternative *tree.Schema
 		remedy := "have the same tag; give one another with //tool:name"
 		if t.TagKey != "" {
 			alternative, member.Case = b.taggedMember(t.TagKey, member, inner), member.Tag
@@ -28,8 +28,8 @@ func (b *builder) union(t *model.Type, at place) *schema.Schema {
 			continue // it has been reported
 		}
 		distinct := member.Case
-		if t.TagKey == "" && distinct == string(schema.Integer) {
-			distinct = string(schema.Numeric)
+		if t.TagKey == "" && distinct == string(tree.Integer) {
+			distinct = string(tree.Numeric)
 		}
 		if other := first[distinct]; other != nil {
 			b.diags.Conflict(inner.pos, other.Pos, "%s and %s, members of %s, %s", other.Type.Display, member.Type.Display, t.Display, remedy)
@@ -44,7 +44,7 @@ func (b *builder) union(t *model.Type, at place) *schema.Schema {
 	return s
 }
 
-func (b *builder) taggedMember(key string, member *model.Member, at place) *schema.Schema {
+func (b *builder) taggedMember(key string, member *model.Member, at place) *tree.Schema {
 	t := member.Type
 	switch {
 	case t.Kind == model.Invalid:
@@ -58,14 +58,14 @@ func (b *builder) taggedMember(key string, member *model.Member, at place) *sche
 	}
 	s := b.object(t, at)
 	b.properties++
-	tag := schema.Property{Name: key, Required: true, Schema: &schema.Schema{Type: schema.String, Enum: []string{member.Tag}}}
+	tag := tree.Property{Name: key, Required: true, Schema: &tree.Schema{Type: tree.String, Enum: []string{member.Tag}}}
 	s.Properties = slices.Insert(s.Properties, 0, tag)
 	s.Description, s.Secret = t.Notes.Doc, t.Notes.Has(directive.Secret)
 	return s
 }
 
 // plainMember returns the schema of a member that has no tag, and its JSON type.
-func (b *builder) plainMember(member *model.Member, at place) (*schema.Schema, string) {
+func (b *builder) plainMember(member *model.Member, at place) (*tree.Schema, string) {
 	if member.Type.Go == nil {
 		return b.unnameable(member.Type, at), ""
 	}
@@ -73,27 +73,27 @@ func (b *builder) plainMember(member *model.Member, at place) (*schema.Schema, s
 	s := b.value(model.Value{Type: member.Type}, at)
 	jsonType := s.Type
 	if b.recursive[member.Type] { // its definition may not be whole yet
-		if jsonType = schema.Object; member.Type.Kind == model.Slice || member.Type.Kind == model.Array {
-			jsonType = schema.Array
+		if jsonType = tree.Object; member.Type.Kind == model.Slice || member.Type.Kind == model.Array {
+			jsonType = tree.Array
 		}
 	}
-	if jsonType == schema.Any && b.failures == failures {
+	if jsonType == tree.Any && b.failures == failures {
 		return b.fail(at, "a member of a union with no key must have one JSON type"), ""
 	}
 	return s, string(jsonType)
 }
 
 // orNull returns a schema that accepts null as well as what s does.
-func orNull(s *schema.Schema) *schema.Schema {
-	null := &schema.Schema{Type: schema.Null}
+func orNull(s *tree.Schema) *tree.Schema {
+	null := &tree.Schema{Type: tree.Null}
 	switch {
 	case s.AnyOf != nil:
-		if !slices.ContainsFunc(s.AnyOf, func(member *schema.Schema) bool { return member.Type == schema.Null }) {
+		if !slices.ContainsFunc(s.AnyOf, func(member *tree.Schema) bool { return member.Type == tree.Null }) {
 			s.AnyOf = append(s.AnyOf, null)
 		}
 		return s
 	case s.IsAny():
 		return s
 	}
-	return &schema.Schema{AnyOf: []*schema.Schema{s, null}}
+	return &tree.Schema{AnyOf: []*tree.Schema{s, null}}
 }

@@ -11,14 +11,22 @@ import (
 // A Diagnostic is one mistake in the source, or one finding of the linter.
 type Diagnostic struct {
 	Pos     token.Position
+	End     token.Position // of the offending text, if that is known
 	Message string         // what is wrong, and the remedy
 	Related token.Position // the other site of a conflict, if any
+	Edits   []Edit         // together they mend it; nil unless the remedy is certain
 
 	// These are set for a finding of the linter.
 	Rule    string
 	Tool    string
 	Path    string // of the argument
 	Warning bool   // it does not stop generation
+}
+
+// An Edit replaces the source text from Pos up to End.
+type Edit struct {
+	Pos, End token.Position
+	NewText  string
 }
 
 // String returns "file:line:col: message".

@@ -14,9 +14,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/toolgen/toolgen/gen/internal/lint"
-	"github.com/toolgen/toolgen/runtime/schema"
-	"github.com/toolgen/toolgen/runtime/wire"
+	"github.com/toolgen/toolgen/internal/formats"
+	"github.com/toolgen/toolgen/internal/tree"
 )
 
 // Each function here checks one shape of argument in Directive.Text, and fills
@@ -24,7 +23,7 @@ import (
 
 const many = math.MaxInt
 
-var formatList = strings.Join(wire.Formats(), ", ")
+var formatList = strings.Join(formats.Names(), ", ")
 
 var errMissing = errors.New("its argument is missing")
 
@@ -81,22 +80,7 @@ func nolint(d *Directive) error {
 	if err := wordAndText(d); err != nil {
 		return errors.New("it needs a rule and a reason")
 	}
-	return CheckRule(d.Words[0])
-}
-
-// CheckRule returns an error unless name is that of a lint rule.
-func CheckRule(name string) error {
-	var rules []string
-	for _, rule := range lint.Rules() {
-		rules = append(rules, rule.Name)
-	}
-	if slices.Contains(rules, name) {
-		return nil
-	}
-	if nearest := wire.Nearest(name, rules); nearest != "" {
-		return fmt.Errorf("there is no lint rule %q, but there is %s", name, nearest)
-	}
-	return fmt.Errorf("there is no lint rule %q (%s)", name, strings.Join(rules, ", "))
+	return nil // the linter, which knows its rules, checks the name
 }
 
 func funcName(least int) func(*Directive) error {
@@ -123,7 +107,7 @@ func duration(d *Directive) (err error) {
 }
 
 func number(d *Directive) error {
-	n, err := schema.ParseNumber(d.Text)
+	n, err := tree.ParseNumber(d.Text)
 	d.Number = &n
 	return err
 }
@@ -151,7 +135,7 @@ func pattern(d *Directive) error {
 	}
 	portable, err := portablePattern(d.Text)
 	if err == nil {
-		d.Pattern, err = schema.ParsePattern(portable)
+		d.Pattern, err = tree.ParsePattern(portable)
 	}
 	return err
 }
@@ -159,7 +143,7 @@ func pattern(d *Directive) error {
 func format(d *Directive) error { return checkFormat(d.Text) }
 
 func checkFormat(name string) error {
-	if !slices.Contains(wire.Formats(), name) {
+	if !slices.Contains(formats.Names(), name) {
 		return fmt.Errorf("%q is not a format that toolgen enforces (%s)", name, formatList)
 	}
 	return nil
@@ -170,7 +154,7 @@ func schemaText(d *Directive) error {
 	if d.Text == "" {
 		return errMissing
 	}
-	root, err := schema.Parse([]byte(d.Text))
+	root, err := tree.Parse([]byte(d.Text))
 	if err != nil {
 		if strings.Contains(d.Text, `\`) && !jsontext.Value(d.Text).IsValid() {
 			return errors.New("it is not valid JSON; double each backslash, or give a pattern a //tool:pattern line of its own")

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/toolgen/toolgen/gen/internal/diag"
-	"github.com/toolgen/toolgen/runtime/schema"
-	"github.com/toolgen/toolgen/runtime/wire"
+	"github.com/toolgen/toolgen/internal/nearest"
+	"github.com/toolgen/toolgen/internal/tree"
 )
 
 const prefix = "//tool:"
@@ -24,10 +24,10 @@ type Directive struct {
 
 	// What Text means; which is set depends on the directive.
 	Words    []string
-	Number   *schema.Number
+	Number   *tree.Number
 	Count    int
 	Duration time.Duration
-	Pattern  *schema.Pattern
+	Pattern  *tree.Pattern
 }
 
 // String returns the directive's name as it is written.
@@ -118,11 +118,11 @@ var synonyms = map[string]Name{
 
 func suggest(written string) string {
 	word, _, _ := strings.Cut(written, "=")
-	nearest := cmp.Or(synonyms[strings.ToLower(word)], Name(wire.Nearest(word, names)))
-	if nearest == "" {
+	meant := cmp.Or(synonyms[strings.ToLower(word)], Name(nearest.Name(word, names)))
+	if meant == "" {
 		return `"toolgen help directives" lists them all`
 	}
-	return "did you mean " + specs[nearest].Usage() + "?"
+	return "did you mean " + specs[meant].Usage() + "?"
 }
 
 // ParseAll returns the directives in a declaration's comments, less those that
@@ -172,7 +172,7 @@ func CheckProse(fset *token.FileSet, comment *ast.Comment, followsCode bool, dia
 		return
 	}
 	pos := fset.PositionFor(comment.Pos(), false)
-	if m := buried.FindStringSubmatch(comment.Text); followsCode && m != nil && wire.Nearest(m[1], names) != "" {
+	if m := buried.FindStringSubmatch(comment.Text); followsCode && m != nil && nearest.Name(m[1], names) != "" {
 		diags.Add(pos, "%s%s is part of another comment, so Go reads it as prose; give it a line of its own above the declaration", prefix, m[1])
 		return
 	}
@@ -181,7 +181,7 @@ func CheckProse(fset *token.FileSet, comment *ast.Comment, followsCode bool, dia
 		return
 	}
 	tool, colon, word, rest := m[1], m[2], m[3], strings.TrimSpace(m[4])
-	spec, near := specs[Name(wire.Nearest(word, names))]
+	spec, near := specs[Name(nearest.Name(word, names))]
 	// "Tool: read the file" is a sentence, unless all of it fits a directive.
 	tight := colon == ":"
 	fits := near && strings.EqualFold(word, string(spec.Name)) && (tool == "tool" || rest == "") && spec.parse(&Directive{Text: rest}) == nil

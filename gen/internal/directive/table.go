@@ -23,6 +23,8 @@ const (
 	Title       Name = "title"
 	Idempotent  Name = "idempotent"
 	Tag         Name = "tag"
+	Result      Name = "result"
+	Request     Name = "request"
 
 	Minimum          Name = "minimum"
 	Maximum          Name = "maximum"
@@ -47,12 +49,20 @@ const (
 	Inline   Name = "inline"
 	Schema   Name = "schema"
 	Union    Name = "union"
+	Only     Name = "only"
+	Omit     Name = "omit"
+	Field    Name = "field"
+	Readonly Name = "readonly"
+	Convert  Name = "convert"
 
 	Description Name = "description"
 	Example     Name = "example"
 	Nolint      Name = "nolint"
 	Error       Name = "error"
 	Registry    Name = "registry"
+	Use         Name = "use"
+	Prefix      Name = "prefix"
+	Output      Name = "output"
 )
 
 // A Target is a set of the kinds of declaration that a comment can stand on.
@@ -125,8 +135,10 @@ var Table = []Group{
 			{Untrusted, "", OnFunc, "The result holds third-party text. It is labelled as data, and later writes need approval.", noArgs, false},
 			{Poll, "", OnFunc, "The same call may be repeated without counting as a lack of progress.", noArgs, false},
 			{Title, "TEXT", OnFunc, "A name for people, which MCP clients show.", text, false},
-			{Idempotent, "", OnFunc, "Tells MCP clients that repeating a call has no further effect.", noArgs, false},
+			{Idempotent, "", OnFunc, "Repeating a call has no further effect, so a repeat needs no approval. MCP clients are told so.", noArgs, false},
 			{Tag, "LABEL...", OnFunc, "Labels the tool, for selecting a subset and for policy.", words(1, many), true},
+			{Result, "NAME...", OnFunc, "Names the results, apart from a final error. The name _ drops one.", words(1, many), false},
+			{Request, "TEXT", OnFunc, "Something that a user might say when this tool is the right one. Search and tooltest.Eval use it, and no definition holds it. Repeat it for more.", text, true},
 		},
 	},
 	{
@@ -159,11 +171,16 @@ var Table = []Group{
 			{Optional, "", onValue, "The key may be left out.", noArgs, false},
 			{Required, "", onValue, "The key must be sent.", noArgs, false},
 			{Inject, "FUNC", onValue, "The host supplies the value, and the model can neither see nor set it. FUNC takes a context and returns T, (T, error) or (T, bool); if it fails, the call is denied. On a type, it holds for every parameter and top-level argument field of that type.", funcName(1), false},
-			{Hide, "", OnField, "The field is in no schema and no result, and the model cannot set it.", noArgs, false},
+			{Hide, "", OnField | OnParam, "The field is in no schema and no result, and the model cannot set it. A parameter gets its zero value.", noArgs, false},
 			{Secret, "", onValue, "The value is kept out of logs, traces, events and error text. The model and a saved conversation still hold it.", noArgs, false},
 			{Inline, "", OnParam, "The struct's fields join the other arguments.", noArgs, false},
 			{Schema, "JSON", onValue, "The schema of a value that has its own MarshalJSON or UnmarshalJSON.", schemaText, false},
 			{Union, "[KEY]", OnType, "The interface is one of the types in its package that implement it. KEY holds the member's tag, which is its snake_case name. With no KEY, the members must differ in JSON type.", words(0, 1), false},
+			{Only, "PATH...", OnFunc | onValue, "Keeps just these fields, and hides the rest. On a function, it is for the result.", words(1, many), true},
+			{Omit, "PATH...", OnFunc | onValue, "Hides these fields. On a function, it is for the result.", words(1, many), true},
+			{Field, "PATH DIRECTIVE [ARGS]", OnFunc | onValue, "Puts a directive on a field that you cannot edit. On a function, PATH starts with a parameter.", wordAndText, true},
+			{Readonly, "", OnField, "The field is in results, and is never an argument.", noArgs, false},
+			{Convert, "TO FROM", OnType, "The type crosses the wire as W. TO is a func(T) W, and FROM a func(W) T or func(W) (T, error). Either may be _ if it is not used.", words(2, 2), false},
 		},
 	},
 	{
@@ -176,6 +193,9 @@ var Table = []Group{
 			{Nolint, "RULE REASON", OnFunc | onValue | OnPackage, "Switches a lint rule off here. The reason is required.", nolint, true},
 			{Error, "", OnType | OnConst | OnVar, "The model may read this error's own text, but not that of what wraps it or what it wraps.", noArgs, false},
 			{Registry, "NAME", OnPackage, "Renames the generated function Tools.", identifier, false},
+			{Use, "IMPORTPATH", OnPackage, "That package's blank declarations hold here too. This package's own win.", words(1, 1), true},
+			{Prefix, "TEXT", OnPackage, "Starts the name of every tool that has no //tool:name.", words(1, 1), false},
+			{Output, "", OnType, "The struct is a typed answer, for Loop.Output. Triage gives the variable OutputTriage.", noArgs, false},
 		},
 	},
 }

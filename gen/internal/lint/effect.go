@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolgen/toolgen/gen/internal/words"
+	"github.com/toolgen/toolgen/internal/words"
 )
 
 var (

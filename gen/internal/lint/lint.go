@@ -12,6 +12,9 @@ import (
 	"go/token"
 	"iter"
 	"slices"
+	"strings"
+
+	"github.com/toolgen/toolgen/internal/nearest"
 )
 
 // A Finding is one thing to change.
@@ -72,6 +75,21 @@ func Rules() []Rule {
 		out[i] = r.Rule
 	}
 	return out
+}
+
+// CheckRule returns an error unless name is that of a lint rule.
+func CheckRule(name string) error {
+	var names []string
+	for _, rule := range Rules() {
+		names = append(names, rule.Name)
+	}
+	if slices.Contains(names, name) {
+		return nil
+	}
+	if meant := nearest.Name(name, names); meant != "" {
+		return fmt.Errorf("there is no lint rule %q, but there is %s", name, meant)
+	}
+	return fmt.Errorf("there is no lint rule %q (%s)", name, strings.Join(names, ", "))
 }
 
 // Check runs the rules on tools, which are taken to be offered to a model

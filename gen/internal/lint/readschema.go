@@ -9,7 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/toolgen/toolgen/gen/internal/words"
+	"github.com/toolgen/toolgen/internal/words"
 )
 
 var (

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/toolgen/toolgen/gen/internal/words"
+	"github.com/toolgen/toolgen/internal/words"
 )
 
 // A description is weighed by what it adds to the tool's name. One word that

@@ -55,10 +55,12 @@ func (p *program) build(root *unit, annotated []*unit) Result {
 		}
 		b.addBlankSecrets(pkg)
 	}
+	var nolints directive.Set
 	for u := range b.used {
 		b.diags = append(b.diags, u.diags...)
+		nolints = append(nolints, u.nolints...)
 	}
-	return Result{pkg, b.diags}
+	return Result{pkg, b.diags, nolints}
 }
 
 func (b *builder) addTools(pkg *model.Package) {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/toolgen/toolgen/gen/internal/directive"
 	"github.com/toolgen/toolgen/gen/internal/model"
-	"github.com/toolgen/toolgen/gen/internal/words"
+	"github.com/toolgen/toolgen/internal/words"
 )
 
 // constantsOf returns the constants of t that an enum is made of. Unless they

@@ -9,7 +9,7 @@ import (
 
 	"github.com/toolgen/toolgen/gen/internal/directive"
 	"github.com/toolgen/toolgen/gen/internal/model"
-	"github.com/toolgen/toolgen/runtime/wire"
+	"github.com/toolgen/toolgen/internal/nearest"
 )
 
 // function returns obj, a function or a method, for generated code to call.
@@ -159,8 +159,8 @@ func (b *builder) addApproval(tool *model.Tool, fn *types.Func) {
 
 // suggestion ends a diagnostic with the name that was likely meant, if there is one.
 func suggestion(written string, names []string) string {
-	if nearest := wire.Nearest(written, names); nearest != "" {
-		return "; did you mean " + nearest + "?"
+	if meant := nearest.Name(written, names); meant != "" {
+		return "; did you mean " + meant + "?"
 	}
 	return ""
 }

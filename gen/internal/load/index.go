@@ -18,6 +18,7 @@ import (
 type index struct {
 	notes        map[token.Pos]note // by the position of the declared name
 	clause       directive.Set      // on the package clause, in any file
+	nolints      directive.Set      // on anything
 	tools        []toolDecl
 	blankTypes   []*ast.TypeSpec // type _ = T
 	publicErrors []errorDecl
@@ -261,6 +262,7 @@ func (in *indexer) read(on directive.Target, above, after *ast.CommentGroup) not
 	}
 	n.Set = directive.ParseAll(in.fset, groups, on, &n.diags)
 	*in.diags = append(*in.diags, n.diags...)
+	in.nolints = append(in.nolints, n.Only(directive.Nolint)...)
 	for _, d := range n.Set {
 		if (d.Name == directive.Inject || d.Name == directive.Approve) && d.Words != nil {
 			if qualifier, _ := splitFunc(d.Words[0]); qualifier != "" && qualifier != in.receiver {

@@ -10,6 +10,7 @@ import (
 	"go/token"
 
 	"github.com/toolgen/toolgen/gen/internal/diag"
+	"github.com/toolgen/toolgen/gen/internal/directive"
 	"github.com/toolgen/toolgen/gen/internal/model"
 )
 
@@ -17,6 +18,7 @@ import (
 type Result struct {
 	Package *model.Package
 	Diags   diag.List
+	Nolints directive.Set // every //tool:nolint in the user's packages, for the linter to check its rule
 }
 
 // Packages loads the packages that the patterns name, as the go command would

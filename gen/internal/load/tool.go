@@ -7,7 +7,8 @@ import (
 
 	"github.com/toolgen/toolgen/gen/internal/directive"
 	"github.com/toolgen/toolgen/gen/internal/model"
-	"github.com/toolgen/toolgen/gen/internal/words"
+	"github.com/toolgen/toolgen/internal/tree"
+	"github.com/toolgen/toolgen/internal/words"
 	"github.com/toolgen/toolgen/runtime/schema"
 )
 
@@ -41,7 +42,7 @@ func (b *builder) callable(fn *types.Func, decl toolDecl) bool {
 func (b *builder) tool(fn *types.Func, decl toolDecl) *model.Tool {
 	n := decl.note
 	tool := &model.Tool{
-		Tool: schema.Tool{
+		Tool: tree.Tool{
 			Name:        decl.toolName(),
 			Description: b.notes(n, fn, directive.OnFunc).Doc,
 			Effect:      schema.Effect(n.Get(effects...).Name),
@@ -54,7 +55,7 @@ func (b *builder) tool(fn *types.Func, decl toolDecl) *model.Tool {
 		Poll:   n.Has(directive.Poll),
 		Func:   b.function(fn),
 	}
-	if err := schema.CheckName(tool.Name); err != nil {
+	if err := tree.CheckName(tool.Name); err != nil {
 		if d := n.Get(directive.Rename); d != nil {
 			b.diags.Add(d.Pos, "%v", err)
 		} else {

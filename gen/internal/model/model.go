@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/toolgen/toolgen/gen/internal/directive"
-	"github.com/toolgen/toolgen/runtime/schema"
+	"github.com/toolgen/toolgen/internal/tree"
 )
 
 // The files that toolgen writes into a package's directory.
@@ -40,7 +40,7 @@ type Package struct {
 // A Tool is one annotated function.
 type Tool struct {
 	// Its Input, Output and Examples are nil until describe has run.
-	schema.Tool
+	tree.Tool
 
 	Pos     token.Position // of the function's name
 	DocPos  token.Position

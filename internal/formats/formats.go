@@ -1,4 +1,5 @@
-package wire
+// Package formats checks the values of JSON Schema's "format" keyword.
+package formats
 
 import (
 	"maps"
@@ -10,13 +11,19 @@ import (
 	"time"
 )
 
-// A format is a value of the "format" keyword that is enforced.
-type format struct {
-	fits    func(string) bool
-	example string
+// A Format is a value of the "format" keyword that is enforced.
+type Format struct {
+	Fits    func(string) bool
+	Example string
 }
 
-var formats = map[string]format{
+// Lookup returns the format with the given name, and reports whether it is enforced.
+func Lookup(name string) (Format, bool) {
+	format, enforced := formats[name]
+	return format, enforced
+}
+
+var formats = map[string]Format{
 	"date-time": {isDateTime, "2030-01-31T09:30:00Z"},
 	"date":      {isDate, "2030-01-31"},
 	"time":      {isTime, "09:30:00Z"},
@@ -28,8 +35,8 @@ var formats = map[string]format{
 	"uuid":      {isUUID, "123e4567-e89b-12d3-a456-426614174000"},
 }
 
-// Formats returns the names of the formats that a [Reader] enforces, sorted.
-func Formats() []string { return slices.Sorted(maps.Keys(formats)) }
+// Names returns the names of the formats that are enforced, sorted.
+func Names() []string { return slices.Sorted(maps.Keys(formats)) }
 
 // hasLayout reports whether text is layout with a digit for each 'd' and a
 // hexadecimal digit for each 'x'.

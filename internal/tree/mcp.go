@@ -1,6 +1,10 @@
-package schema
+package tree
 
-import "encoding/json"
+import (
+	"encoding/json"
+
+	"github.com/toolgen/toolgen/runtime/schema"
+)
 
 // MCPResultKey is the key under which MCP carries a result that is not an object.
 const MCPResultKey = "result"
@@ -30,7 +34,7 @@ type MCPAnnotations struct {
 	ReadOnlyHint  bool  `json:"readOnlyHint"`
 }
 
-// MCP returns t as [Render] lists it for [MCP].
+// MCP returns t as [Render] lists it for MCP.
 func (t Tool) MCP() MCPTool {
 	tool := MCPTool{
 		Name:        t.Name,
@@ -38,9 +42,9 @@ func (t Tool) MCP() MCPTool {
 		Description: t.descriptionWithExamples(),
 		InputSchema: withOwnDefs(t.Input, t.Name).JSON(),
 		Annotations: MCPAnnotations{
-			ReadOnlyHint:    t.Effect == Read,
-			DestructiveHint: t.Effect == Destructive,
-			IdempotentHint:  t.Effect == Read || t.Idempotent,
+			ReadOnlyHint:    t.Effect == schema.Read,
+			DestructiveHint: t.Effect == schema.Destructive,
+			IdempotentHint:  t.Effect == schema.Read || t.Idempotent,
 		},
 	}
 	if t.Untrusted {

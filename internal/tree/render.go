@@ -1,57 +1,24 @@
-package schema
+package tree
 
 import (
 	"encoding/json"
 	"fmt"
 	"strings"
+
+	"github.com/toolgen/toolgen/runtime/schema"
 )
-
-// A Provider names an API that takes tool definitions.
-type Provider string
-
-// The providers that tools can be rendered for.
-const (
-	Anthropic  Provider = "anthropic"   // the Messages API
-	OpenAI     Provider = "openai"      // the Responses API
-	OpenAIChat Provider = "openai-chat" // Chat Completions
-	Gemini     Provider = "gemini"      // generateContent
-	MCP        Provider = "mcp"         // a tools/list reply
-)
-
-// A Format says how to render tools. It is comparable.
-//
-// Whatever the format, a call is checked against the tool's own schema, so a
-// constraint that moves into a description is still enforced.
-type Format struct {
-	Provider Provider
-	// Strict asks Anthropic or OpenAI to hold the model to the schemas.
-	Strict bool
-	// Local suits Ollama and llama.cpp, behind the APIs of Anthropic or OpenAI.
-	// It states every constraint in the descriptions and spells out references,
-	// because Ollama drops both, and leaves out what llama.cpp would refuse.
-	Local bool
-}
-
-// Definitions are tools in a provider's own shape.
-type Definitions struct {
-	JSON      []byte     // the tool array, compact and ready to send
-	NotStrict []Fallback // the tools that could not be made strict
-}
-
-// A Fallback names a tool that stays non-strict, and says why.
-type Fallback struct{ Tool, Reason string }
 
 // Render returns the definitions of tools, in the order given.
 //
 // A tool's bytes depend on that tool alone, except that Anthropic's strict mode
 // has a budget for the whole request, which goes to the earliest tools that fit.
-func Render(tools []Tool, f Format) (Definitions, error) {
-	if err := f.check(); err != nil {
-		return Definitions{}, err
+func Render(tools []Tool, f schema.Format) (schema.Definitions, error) {
+	if err := checkFormat(f); err != nil {
+		return schema.Definitions{}, err
 	}
 	for _, t := range tools {
 		if t.Input == nil || t.Input.Type != Object {
-			return Definitions{}, fmt.Errorf("the input schema of %s is not an object", t.Name)
+			return schema.Definitions{}, fmt.Errorf("the input schema of %s is not an object", t.Name)
 		}
 	}
 	r := renderer{format: f, budget: anthropicBudget}
@@ -61,27 +28,27 @@ func Render(tools []Tool, f Format) (Definitions, error) {
 		}
 	}
 	r.array(func() {
-		if f.Provider == Gemini && len(tools) > 0 {
+		if f.Provider == schema.Gemini && len(tools) > 0 {
 			r.object(func() { r.key("functionDeclarations").array(each) })
 		} else {
 			each()
 		}
 	})
-	return Definitions{JSON: escapeHTML(r.buf), NotStrict: r.notStrict}, nil
+	return schema.Definitions{JSON: escapeHTML(r.buf), NotStrict: r.notStrict}, nil
 }
 
-func (f Format) check() error {
+func checkFormat(f schema.Format) error {
 	switch f.Provider {
-	case Anthropic, OpenAI, OpenAIChat:
+	case schema.Anthropic, schema.OpenAI, schema.OpenAIChat:
 		if f.Strict && f.Local {
 			return fmt.Errorf("the %s rendering cannot be both strict and local: Ollama and llama.cpp have no strict mode", f.Provider)
 		}
-	case Gemini, MCP:
+	case schema.Gemini, schema.MCP:
 		if f.Strict || f.Local {
-			return fmt.Errorf("%s has no strict or local rendering: only %s, %s and %s do", f.Provider, Anthropic, OpenAI, OpenAIChat)
+			return fmt.Errorf("%s has no strict or local rendering: only %s, %s and %s do", f.Provider, schema.Anthropic, schema.OpenAI, schema.OpenAIChat)
 		}
 	default:
-		return fmt.Errorf("unknown provider %q: want %s, %s, %s, %s or %s", f.Provider, Anthropic, OpenAI, OpenAIChat, Gemini, MCP)
+		return fmt.Errorf("unknown provider %q: want %s, %s, %s, %s or %s", f.Provider, schema.Anthropic, schema.OpenAI, schema.OpenAIChat, schema.Gemini, schema.MCP)
 	}
 	return nil
 }
@@ -89,20 +56,20 @@ func (f Format) check() error {
 // A renderer writes the tools of one request.
 type renderer struct {
 	encoder
-	format    Format
+	format    schema.Format
 	budget    strictCost // what is left of Anthropic's
-	notStrict []Fallback
+	notStrict []schema.Fallback
 }
 
 func (r *renderer) tool(t Tool) {
-	if r.format.Provider == MCP {
+	if r.format.Provider == schema.MCP {
 		encoded, _ := json.Marshal(t.MCP()) // it holds only strings, booleans and our own JSON
 		r.raw(string(encoded))
 		return
 	}
 	input, strict := r.input(t)
 	description, examples := t.descriptionWithExamples(), []string(nil)
-	if r.format.Provider == Anthropic && !r.format.Local {
+	if r.format.Provider == schema.Anthropic && !r.format.Local {
 		description, examples = t.Description, t.Examples
 	}
 	function := func(inputKey string) {
@@ -112,21 +79,21 @@ func (r *renderer) tool(t Tool) {
 		list(&r.encoder, "input_examples", examples, r.raw)
 		if strict {
 			r.key("strict").raw("true")
-		} else if r.format.Provider == OpenAI {
+		} else if r.format.Provider == schema.OpenAI {
 			r.key("strict").raw("false") // left out, Responses tries strict mode unasked
 		}
 	}
 	r.object(func() {
 		switch r.format.Provider {
-		case Anthropic:
+		case schema.Anthropic:
 			function("input_schema")
-		case OpenAI:
+		case schema.OpenAI:
 			r.key("type").string("function")
 			function("parameters")
-		case OpenAIChat:
+		case schema.OpenAIChat:
 			r.key("type").string("function")
 			r.key("function").object(func() { function("parameters") })
-		case Gemini:
+		case schema.Gemini:
 			function("parametersJsonSchema")
 		}
 	})
@@ -138,7 +105,7 @@ func (r *renderer) input(t Tool) (input []byte, strict bool) {
 	s := withOwnDefs(t.Input, t.Name)
 	if r.format.Strict {
 		var err error
-		if r.format.Provider == Anthropic {
+		if r.format.Provider == schema.Anthropic {
 			input, err = anthropicStrict(s, &r.budget)
 		} else {
 			input, err = openAIStrict(s)
@@ -146,16 +113,16 @@ func (r *renderer) input(t Tool) (input []byte, strict bool) {
 		if err == nil {
 			return input, true
 		}
-		r.notStrict = append(r.notStrict, Fallback{Tool: t.Name, Reason: err.Error()})
+		r.notStrict = append(r.notStrict, schema.Fallback{Tool: t.Name, Reason: err.Error()})
 	}
 	switch {
 	case r.format.Local:
 		s = forLocalServer(s)
-	case r.format.Provider == OpenAIChat:
+	case r.format.Provider == schema.OpenAIChat:
 		// Chat is how compatible servers are reached, and one constraint that
 		// llama.cpp cannot compile would fail every request.
 		s = rewrite(s, func(node *Schema) { node.describe(node.restrict(llamaCarries)) })
-	case r.format.Provider == Gemini:
+	case r.format.Provider == schema.Gemini:
 		s = rewrite(s, isolateRef)
 	}
 	return s.JSON(), false

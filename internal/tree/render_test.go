@@ -1,4 +1,4 @@
-package schema_test
+package tree_test
 
 import (
 	"encoding/json"
@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/toolgen/toolgen/internal/tree"
 	"github.com/toolgen/toolgen/runtime/schema"
 )
 
@@ -19,9 +20,9 @@ var (
 	local           = schema.Format{Provider: schema.OpenAI, Local: true}
 )
 
-func parsed(t *testing.T, text string) *schema.Schema {
+func parsed(t *testing.T, text string) *tree.Schema {
 	t.Helper()
-	s, err := schema.Parse([]byte(text))
+	s, err := tree.Parse([]byte(text))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -33,14 +34,14 @@ func closed(properties, more string) string {
 	return `{"type":"object","properties":{` + properties + `},"additionalProperties":false` + more + `}`
 }
 
-func toolOf(t *testing.T, name, input string) schema.Tool {
+func toolOf(t *testing.T, name, input string) tree.Tool {
 	t.Helper()
-	return schema.Tool{Name: name, Description: "Does it.", Effect: schema.Read, Input: parsed(t, input)}
+	return tree.Tool{Name: name, Description: "Does it.", Effect: schema.Read, Input: parsed(t, input)}
 }
 
-func rendered(t *testing.T, f schema.Format, tools ...schema.Tool) schema.Definitions {
+func rendered(t *testing.T, f schema.Format, tools ...tree.Tool) schema.Definitions {
 	t.Helper()
-	defs, err := schema.Render(tools, f)
+	defs, err := tree.Render(tools, f)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -59,11 +60,11 @@ func inputOf(t *testing.T, defs schema.Definitions) json.RawMessage {
 	return input
 }
 
-const tree = `,"$defs":{"Node":{"type":"object","properties":{"kids":{"type":"array","items":{"$ref":"#/$defs/Node"}}},"required":["kids"],"additionalProperties":false}}`
+const nodeDefs = `,"$defs":{"Node":{"type":"object","properties":{"kids":{"type":"array","items":{"$ref":"#/$defs/Node"}}},"required":["kids"],"additionalProperties":false}}`
 
 func TestRenderShapes(t *testing.T) {
 	const input = `{"type":"object","properties":{"z":{"type":"integer"},"a":{"type":"string"}},"required":["z"],"additionalProperties":false}`
-	tool := schema.Tool{
+	tool := tree.Tool{
 		Name: "find", Title: "Find", Description: "a<b", Effect: schema.Write, Untrusted: true,
 		Input: parsed(t, input), Output: parsed(t, `{"type":"string"}`), Examples: []string{`{"z":1}`},
 	}
@@ -94,7 +95,7 @@ func TestRenderRefusesMisuse(t *testing.T) {
 		{Provider: schema.OpenAI, Strict: true, Local: true}: "both strict and local",
 		{Provider: schema.OpenAI}:                            "not an object",
 	} {
-		if _, err := schema.Render([]schema.Tool{toolOf(t, "t", `{"type":"string"}`)}, f); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := tree.Render([]tree.Tool{toolOf(t, "t", `{"type":"string"}`)}, f); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v: error %v, want %q", f, err, want)
 		}
 	}
@@ -156,7 +157,7 @@ func TestChatMovesPatternsThatLlamaMishandles(t *testing.T) {
 }
 
 func TestReferences(t *testing.T) {
-	tool := toolOf(t, "t", closed(`"v":{"$ref":"#/$defs/Node","description":"Root."}`, `,"required":["v"]`+tree))
+	tool := toolOf(t, "t", closed(`"v":{"$ref":"#/$defs/Node","description":"Root."}`, `,"required":["v"]`+nodeDefs))
 	const (
 		start = `{"type":"object","properties":{"v":`
 		end   = `},"required":["v"],"additionalProperties":false,"$defs":{"t.Node":{"type":"object","properties":{"kids":{"type":"array","items":{"$ref":"#/$defs/t.Node"}}},"required":["kids"],"additionalProperties":false}}}`
@@ -186,9 +187,9 @@ func TestMCPOutput(t *testing.T) {
 	if got := tool.MCP(); got.Wrapped || string(got.OutputSchema) != closed("", "") {
 		t.Errorf("an object: wrapped %t, %s", got.Wrapped, got.OutputSchema)
 	}
-	tool.Output = parsed(t, `{"type":"array","items":{"$ref":"#/$defs/Node"}`+tree+`}`)
+	tool.Output = parsed(t, `{"type":"array","items":{"$ref":"#/$defs/Node"}`+nodeDefs+`}`)
 	want := `{"type":"object","properties":{"result":{"type":"array","items":{"$ref":"#/$defs/t.Node"}}},"required":["result"]` +
-		strings.ReplaceAll(tree, "Node", "t.Node") + `}`
+		strings.ReplaceAll(nodeDefs, "Node", "t.Node") + `}`
 	if got := tool.MCP(); !got.Wrapped || string(got.OutputSchema) != want {
 		t.Errorf("an array: wrapped %t\n got %s\nwant %s", got.Wrapped, got.OutputSchema, want)
 	}
@@ -222,7 +223,7 @@ func TestToolsThatStayNonStrict(t *testing.T) {
 		{openAIStrict, `"v":{"enum":[` + repeated(251, `"%060d"`) + `]}`, "", "15060 characters in an enum"},
 		{openAIStrict, repeated(2001, `"%060d":{"type":"string"}`), "", "120060 characters of names"},
 		{anthropicStrict, `"v":{"type":"array"}`, "", "any type"},
-		{anthropicStrict, `"v":{"$ref":"#/$defs/Node"}`, tree, "recursive"},
+		{anthropicStrict, `"v":{"$ref":"#/$defs/Node"}`, nodeDefs, "recursive"},
 		{anthropicStrict, repeated(25, `"p%d":{"type":"string"}`), "", "24 optional"},
 		{anthropicStrict, repeated(17, `"p%d":{"type":["string","null"]}`), "", "16 parameters with alternatives"},
 	} {
@@ -239,7 +240,7 @@ func TestToolsThatStayNonStrict(t *testing.T) {
 
 func TestAnthropicBudgetGoesToTheEarliestToolsThatFit(t *testing.T) {
 	optionals := map[int]int{0: 20, 1: 5, 2: 4}
-	var tools []schema.Tool
+	var tools []tree.Tool
 	for i := range 22 {
 		tools = append(tools, toolOf(t, fmt.Sprint("t", i), closed(repeated(optionals[i], `"p%d":{"type":"string"}`), "")))
 	}
@@ -254,7 +255,7 @@ func TestAnthropicBudgetGoesToTheEarliestToolsThatFit(t *testing.T) {
 }
 
 func TestAToolRendersAlikeInAnyCompany(t *testing.T) {
-	input := closed(`"v":{"$ref":"#/$defs/Node"}`, tree)
+	input := closed(`"v":{"$ref":"#/$defs/Node"}`, nodeDefs)
 	a, b := toolOf(t, "a", input), toolOf(t, "b", input)
 	for _, f := range []schema.Format{anthropicStrict, openAIStrict, chat, local, {Provider: schema.MCP}} {
 		first, second := string(rendered(t, f, a).JSON), string(rendered(t, f, b).JSON)

@@ -1,22 +1,26 @@
-package wire
+// Package nearest finds the name that a slip was meant to be.
+package nearest
 
 import (
 	"bytes"
 
-	"github.com/toolgen/toolgen/runtime/schema"
+	"github.com/toolgen/toolgen/internal/tree"
 )
 
-// Nearest returns the one of names that name is most likely a slip for, or ""
+// maxLength is that of the longest name worth comparing.
+const maxLength = 128
+
+// Name returns the one of names that name is most likely a slip for, or ""
 // if none is near. The first wins a tie.
-func Nearest(name string, names []string) string {
-	if len(name) > maxPathStep {
+func Name(name string, names []string) string {
+	if len(name) > maxLength {
 		return ""
 	}
-	sent := schema.AppendFolded(make([]byte, 0, 64), []byte(name))
+	sent := tree.AppendFolded(make([]byte, 0, 64), []byte(name))
 	nearest, least := "", 0
 	known := make([]byte, 0, 64)
 	for _, candidate := range names {
-		known = schema.AppendFolded(known[:0], []byte(candidate))
+		known = tree.AppendFolded(known[:0], []byte(candidate))
 		shorter, longer := min(len(sent), len(known)), max(len(sent), len(known))
 		within := shorter >= 3 && (bytes.Contains(sent, known) || bytes.Contains(known, sent))
 		tolerated := (longer + 1) / 3

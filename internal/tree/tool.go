@@ -1,20 +1,12 @@
-package schema
+package tree
 
 import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
 	"regexp"
-)
 
-// An Effect is what a tool does to the world.
-type Effect string
-
-// The effects that a tool can declare.
-const (
-	Read        Effect = "read"        // changes nothing
-	Write       Effect = "write"       // has an effect
-	Destructive Effect = "destructive" // a write that cannot be undone
+	"github.com/toolgen/toolgen/runtime/schema"
 )
 
 // A Tool is what a provider is told about one tool.
@@ -22,7 +14,7 @@ type Tool struct {
 	Name        string
 	Title       string
 	Description string
-	Effect      Effect
+	Effect      schema.Effect
 	Idempotent  bool
 	Untrusted   bool     // the result holds third-party text
 	Input       *Schema  // an object
