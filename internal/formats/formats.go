@@ -15,6 +15,10 @@ import (
 type Format struct {
 	Fits    func(string) bool
 	Example string
+
+	// Normalize takes a text that fits, and returns one spelling for all that mean
+	// the same. It is nil if each spelling is a value of its own.
+	Normalize func(string) string
 }
 
 // Lookup returns the format with the given name, and reports whether it is enforced.
@@ -24,15 +28,15 @@ func Lookup(name string) (Format, bool) {
 }
 
 var formats = map[string]Format{
-	"date-time": {isDateTime, "2030-01-31T09:30:00Z"},
-	"date":      {isDate, "2030-01-31"},
-	"time":      {isTime, "09:30:00Z"},
-	"email":     {isEmail, "name@example.com"},
-	"hostname":  {isHostname, "www.example.com"},
-	"ipv4":      {isIPv4, "192.0.2.1"},
-	"ipv6":      {isIPv6, "2001:db8::1"},
-	"uri":       {isURI, "https://example.com/page"},
-	"uuid":      {isUUID, "123e4567-e89b-12d3-a456-426614174000"},
+	"date-time": {isDateTime, "2030-01-31T09:30:00Z", normalizeTime},
+	"date":      {isDate, "2030-01-31", nil},
+	"time":      {isTime, "09:30:00Z", normalizeTime},
+	"email":     {isEmail, "name@example.com", nil},
+	"hostname":  {isHostname, "www.example.com", nil},
+	"ipv4":      {isIPv4, "192.0.2.1", nil},
+	"ipv6":      {isIPv6, "2001:db8::1", normalizeIPv6},
+	"uri":       {isURI, "https://example.com/page", nil},
+	"uuid":      {isUUID, "123e4567-e89b-12d3-a456-426614174000", strings.ToLower},
 }
 
 // Names returns the names of the formats that are enforced, sorted.

@@ -132,6 +132,9 @@ func (r *Reader) member(f *frame) bool {
 	case r.kind == 'n' && r.optional && !r.nullable:
 		r.repair("read null as absent")
 		*state, r.unread = keyNull, false
+	case r.input.ReadOnly && r.optional && string(r.token) == `""` && !takesEmptyString(r.node):
+		r.repair(`read "" as absent`)
+		*state, r.unread = keyNull, false
 	default:
 		*state = keyFilled
 		f.filled++
@@ -219,7 +222,7 @@ func (r *Reader) nextDefault(f *frame) bool {
 
 func (r *Reader) beginArray() {
 	r.open('[')
-	if f := r.top(); f.node != nil && f.node.UniqueItems && r.mode == decoding {
+	if f := r.top(); f.node != nil && f.node.UniqueItems && (r.mode == decoding || r.mode == identifying) {
 		f.unique, f.elements = true, len(r.elements)
 		r.unique++
 	}

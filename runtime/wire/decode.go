@@ -32,23 +32,21 @@ type Report struct {
 // Decode checks args against s, which comes from [tree.Parse], while into
 // reads them. It runs the Validate and Unmarshal methods of argument types.
 func Decode(s *tree.Schema, args []byte, into interface{ Read(*Reader) }) Report {
-	r := newReader(s, args, decoding)
-	into.Read(r)
-	return r.finish()
+	return Input{Schema: s}.Decode(args, into)
 }
 
 // Canonical checks args against s and returns them as they will run: repaired,
 // with defaults filled in, and compact. It runs none of the user's code, and
 // returns nil if there are problems.
 func Canonical(s *tree.Schema, args []byte) ([]byte, Report) {
-	return rewrite(s, args, decoding)
+	return Input{Schema: s}.Canonical(args)
 }
 
 // CheckResult returns an error if value, a result, does not fit s as it stands.
 // The limits on arguments do not bind a result, so what lies beyond them passes.
 // The error is meant for a log, so it quotes none of value.
 func CheckResult(s *tree.Schema, value []byte) error {
-	r := newReader(s, value, decoding)
+	r := newReader(Input{Schema: s}, value, decoding)
 	r.secret = true
 	r.settle()
 	beyondLimits := r.beyondLimits
@@ -63,26 +61,16 @@ func CheckResult(s *tree.Schema, value []byte) error {
 	return nil
 }
 
-func rewrite(s *tree.Schema, value []byte, m mode) ([]byte, Report) {
-	r := newReader(s, value, m)
-	text := r.appendValue(make([]byte, 0, len(value)))
-	report := r.finish()
-	if report.Problems != nil {
-		return nil, report
-	}
-	return text, report
-}
-
 var readers = sync.Pool{New: func() any { return new(Reader) }}
 
 // maxPooled is the size of the largest buffer that is kept for the next call.
 const maxPooled = 1 << 20
 
 // newReader returns a Reader whose current value is the whole of data.
-func newReader(s *tree.Schema, data []byte, m mode) *Reader {
+func newReader(in Input, data []byte, m mode) *Reader {
 	r := readers.Get().(*Reader)
-	r.root, r.mode = s, m
-	if s.Type == tree.Object && (len(data) == 0 || data[0] != '{') {
+	r.input, r.mode = in, m
+	if in.Schema.Type == tree.Object && (len(data) == 0 || data[0] != '{') {
 		if text := trimSpace(data); len(text) == 0 || string(text) == "null" {
 			r.repair("read empty arguments as {}")
 			data = []byte("{}")
@@ -90,7 +78,7 @@ func newReader(s *tree.Schema, data []byte, m mode) *Reader {
 	}
 	r.pushSource(data)
 	r.advance()
-	r.expect(s, false)
+	r.expect(in.Schema, false)
 	return r
 }
 

@@ -39,7 +39,7 @@ type state struct {
 	isKey    bool // it is the key of a map
 	unread   bool
 
-	root         *tree.Schema
+	input        Input
 	in           *source // sources[depth-1]
 	depth        int
 	mode         mode
@@ -54,9 +54,10 @@ type state struct {
 type mode uint8
 
 const (
-	decoding  mode = iota
-	comparing      // equal values give equal text; defaults stay out
-	redacting      // secrets are replaced
+	decoding    mode = iota
+	comparing        // equal values give equal text; defaults stay out
+	identifying      // equal values give equal text, however they are spelled
+	redacting        // secrets are replaced
 )
 
 // anything stands for a schema that is left out, as "items" may be.
@@ -81,7 +82,7 @@ func (r *Reader) malformed(err error) {
 	switch {
 	case !ok || errors.Is(err, io.ErrUnexpectedEOF):
 		r.stop("", "the JSON is cut off; expected the whole of it")
-	case r.root.HasSecret(): // the cause quotes the text around the fault
+	case r.input.Schema.HasSecret(): // the cause quotes the text around the fault
 		r.stop("", fmt.Sprintf("expected valid JSON, but there is a fault at byte %d", syntax.ByteOffset))
 	default:
 		r.stop("", fmt.Sprintf("expected valid JSON, but there is a fault at byte %d: %v", syntax.ByteOffset, syntax.Err))

@@ -11,7 +11,7 @@ func Redact(s *tree.Schema, value []byte) (_ []byte, ok bool) {
 	if !s.HasSecret() {
 		return value, true
 	}
-	text, report := rewrite(s, value, redacting)
+	text, report := Input{Schema: s}.rewrite(value, redacting)
 	return text, report.Problems == nil
 }
 

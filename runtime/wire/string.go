@@ -84,3 +84,17 @@ func (r *Reader) bool() bool {
 	r.digest = uint64(r.token[0])
 	return r.token[0] == 't'
 }
+
+// takesEmptyString reports whether "" fits s, which is resolved.
+func takesEmptyString(s *tree.Schema) bool {
+	for _, member := range s.Members() {
+		if target, _, _ := member.Resolve(); takesEmptyString(target) {
+			return true
+		}
+	}
+	if s.Type != tree.String && !s.IsAny() {
+		return false
+	}
+	listed := s.Enum == nil || s.Find(nil) >= 0
+	return listed && fitsLength("", s) && fitsShape("", s)
+}

@@ -6,8 +6,6 @@ import (
 	"hash/maphash"
 	"slices"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/toolgen/toolgen/internal/tree"
 )
 
@@ -67,9 +65,7 @@ func (r *Reader) checkUnique(items *tree.Schema, text []byte, elements []element
 		if _, suspect := slices.BinarySearch(shared, e.digest); !suspect {
 			continue
 		}
-		key, _ := rewrite(cmp.Or(items, anything), text[e.start:e.end], comparing) // it has been found valid
-		sorted := jsontext.Value(key)
-		_ = sorted.Format(jsontext.ReorderRawObjects(true))
+		sorted := Input{cmp.Or(items, anything), r.input.ReadOnly}.sorted(text[e.start:e.end], comparing)
 		if i, seen := first[string(sorted)]; seen {
 			r.problem(fmt.Sprintf("expected no item twice, but items %d and %d are equal", i, index))
 			return

@@ -42,10 +42,14 @@ func (r *Reader) appendValue(dst []byte) []byte {
 	}
 	switch shape {
 	case '"':
-		return appendString(dst, r.string())
+		text := r.string()
+		if r.mode == identifying && r.valid() {
+			text = normalize(text, r.node)
+		}
+		return appendString(dst, text)
 	case '0':
 		n := r.number()
-		if r.mode == comparing {
+		if r.mode == comparing || r.mode == identifying {
 			exact := n.exact()
 			return append(dst, exact.Key()...)
 		}
