@@ -21,6 +21,7 @@ type Definition struct {
 	Idempotent   bool              `json:"idempotent,omitempty"`
 	Timeout      string            `json:"timeout,omitempty"`
 	Tags         []string          `json:"tags,omitempty"`
+	Requests     []string          `json:"requests,omitempty"`
 	InputSchema  json.RawMessage   `json:"inputSchema"`
 	OutputSchema json.RawMessage   `json:"outputSchema,omitempty"`
 	Examples     []json.RawMessage `json:"examples,omitempty"`
@@ -50,6 +51,7 @@ func definition(tool *model.Tool) Definition {
 		Poll:        tool.Poll,
 		Idempotent:  tool.Idempotent,
 		Tags:        tool.Tags,
+		Requests:    tool.Requests,
 		InputSchema: tool.Input.JSON(),
 	}
 	if tool.AlwaysApprove || tool.Effect == schema.Destructive {

@@ -114,6 +114,7 @@ func (f *file) toolFields(c call, receiver, errors string) (fields []jen.Code) {
 		set("Timeout", f.duration(c.Timeout))
 	}
 	list("Tags", c.Tags)
+	list("Requests", c.Requests)
 	set("Input", text(string(c.Input.Source())))
 	if c.Output != nil {
 		set("Output", text(string(c.Output.Source())))

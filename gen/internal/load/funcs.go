@@ -51,49 +51,72 @@ func (f *file) pathOf(qualifier string) string {
 	return qualifier
 }
 
-// resolve finds the FUNC of d, for the given tool. It reports whether it could.
+// resolve finds the FUNC of d, which may be a method of the tool's receiver. It
+// reports whether it could.
 func (b *builder) resolve(d *directive.Directive, tool *types.Func) (model.Func, *types.Signature, bool) {
 	qualifier, name := splitFunc(d.Words[0])
-	f := b.files[d.Pos.Filename]
-	fail := func(format string, args ...any) (model.Func, *types.Signature, bool) {
-		b.diags.Add(d.Pos, "%s: %s", d, fmt.Sprintf(format, args...))
-		return model.Func{}, nil, false
-	}
-
 	receiver := receiverOf(tool)
-	if receiver != nil && f.unit == b.root && (qualifier == "" || qualifier == tool.Signature().Recv().Name() || qualifier == receiver.Obj().Name()) {
+	if receiver != nil && b.files[d.Pos.Filename].unit == b.root {
+		namesReceiver := qualifier == tool.Signature().Recv().Name() || qualifier == receiver.Obj().Name()
 		obj, _, _ := types.LookupFieldOrMethod(receiver, true, b.root.types, name)
-		if fn, ok := obj.(*types.Func); ok {
+		if fn, ok := obj.(*types.Func); ok && (qualifier == "" || namesReceiver) {
 			if qualifier == "" && b.root.types.Scope().Lookup(name) != nil {
-				return fail("%s is both a function and a method of %s; write %[2]s.%[1]s for the method, or rename one", name, receiver.Obj().Name())
+				b.diags.Add(d.Pos, "%s: %s is both a function and a method of %s; write %[3]s.%[2]s for the method, or rename one",
+					d, name, receiver.Obj().Name())
+				return model.Func{}, nil, false
 			}
 			return b.methodOf(receiver, fn), fn.Signature(), true
 		}
 	}
 
+	obj, ok := b.findFunc(d, d.Words[0])
+	if !ok {
+		return model.Func{}, nil, false
+	}
+	signature := obj.Type().Underlying().(*types.Signature)
+	if signature.TypeParams().Len() > 0 {
+		b.diags.Add(d.Pos, "%s: %s is not a function without type parameters", d, d.Words[0])
+		return model.Func{}, nil, false
+	}
+	return b.function(obj), signature, true
+}
+
+// findFunc returns the top-level function, or variable of a function type, that
+// a word of d names. If generated code can call no such thing, it says why.
+func (b *builder) findFunc(d *directive.Directive, word string) (types.Object, bool) {
+	fail := func(format string, args ...any) (types.Object, bool) {
+		b.diags.Add(d.Pos, "%s: %s", d, fmt.Sprintf(format, args...))
+		return nil, false
+	}
+	qualifier, name := splitFunc(word)
+	f := b.files[d.Pos.Filename]
 	pkg := f.unit.types
 	var obj types.Object
-	if qualifier == "" {
+	switch u := b.units[f.pathOf(qualifier)]; {
+	case qualifier == "":
 		_, obj = pkg.Scope().Innermost(f.Package).LookupParent(name, 0)
-	} else if u := b.units[f.pathOf(qualifier)]; u == nil || b.check(u) == nil {
-		return fail("%s is neither an import of this file nor a package; write the whole import path, as in example.com/app/auth.%s", qualifier, name)
-	} else if u != b.root && b.importsRoot(u) {
+	case u == nil || b.check(u) == nil:
+		return fail("%s is neither an import of this file nor a package; write the whole import path, as in example.com/app/auth.%s",
+			qualifier, name)
+	case u != b.root && b.importsRoot(u):
 		return fail("%s imports this package, so generated code cannot import it; move %s elsewhere", u.ID, name)
-	} else {
+	default:
 		pkg, obj = u.types, u.types.Scope().Lookup(name)
 	}
 
 	if obj == nil {
 		return fail("package %s has no function %s%s", pkg.Name(), name, suggestion(name, pkg.Scope().Names()))
 	}
-	signature, isFunc := obj.Type().Underlying().(*types.Signature)
-	if _, isType := obj.(*types.TypeName); !isFunc || isType || signature.TypeParams().Len() > 0 {
-		return fail("%s is not a function without type parameters", d.Words[0])
+	_, isFunc := obj.Type().Underlying().(*types.Signature)
+	_, isType := obj.(*types.TypeName)
+	switch {
+	case !isFunc || isType:
+		return fail("%s is not a function", word)
+	case !b.canName(obj):
+		return fail("generated code in %s cannot call %s.%s; export it from a package that %[1]s may import",
+			b.root.types.Name(), pkg.Name(), name)
 	}
-	if !b.canName(obj) {
-		return fail("generated code in %s cannot call %s.%s; export it from a package that %[1]s may import", b.root.types.Name(), pkg.Name(), name)
-	}
-	return b.function(obj), signature, true
+	return obj, true
 }
 
 func (b *builder) importsRoot(u *unit) bool {

@@ -71,6 +71,9 @@ func (b *builder) tool(fn *types.Func, decl toolDecl) *model.Tool {
 	for _, d := range n.Only(directive.Tag) {
 		tool.Tags = append(tool.Tags, d.Words...)
 	}
+	for _, d := range n.Only(directive.Request) {
+		tool.Requests = append(tool.Requests, d.Text)
+	}
 	slices.Sort(tool.Tags)
 	tool.Tags = slices.Compact(tool.Tags)
 

@@ -49,6 +49,8 @@ type Tool struct {
 	Timeout time.Duration
 	Tags    []string
 
+	Requests []string // what a user might say when this is the right tool
+
 	Func       Func
 	Params     []Param
 	Args       Field // a struct; its Path is empty unless one parameter is the whole of it
