@@ -119,5 +119,28 @@ list get search
 status state progress
 setting configuration preference option
 label tag category
-math equation formula arithmetic calculate
+math equation formula arithmetic algebra calculus
+probability odds chance likelihood random
+statistics metrics analytics score performance
+physics force energy velocity speed mass
+chemistry chemical molecule compound element
+biology gene dna cell protein species
+animal wildlife species pet bird
+plant garden tree crop farm
+space astronomy planet star satellite
+art painting sculpture museum gallery artist
+religion church faith god
+politics government election president vote
+war battle treaty empire king monarch history
+tax income salary revenue profit earnings
+insurance policy claim coverage
+shipping delivery shipment parcel tracking courier
+inventory stock warehouse supply
+employee staff worker colleague team
+phone call telephone mobile
+server host machine instance cluster container
+log trace monitor metric
+git commit branch repository
+click press tap button
+enable disable toggle switch
 `
