@@ -2,6 +2,7 @@ package tree
 
 import (
 	"encoding/json"
+	"slices"
 
 	"github.com/toolgen/toolgen/runtime/schema"
 )
@@ -22,6 +23,9 @@ type MCPTool struct {
 	// Wrapped reports that OutputSchema describes an object which holds the
 	// result under [MCPResultKey]. Older clients take only an object.
 	Wrapped bool `json:"-"`
+	// NullIsEmpty reports that the result is an object or null, and that {} stands
+	// for null.
+	NullIsEmpty bool `json:"-"`
 }
 
 // MCPAnnotations tell an MCP client what a tool does to the world.
@@ -52,11 +56,49 @@ func (t Tool) MCP() MCPTool {
 	}
 	// Structured content has no room for the label on an untrusted result, and a
 	// client may show it to the model in place of the text.
-	if output := t.Output; output != nil && !t.Untrusted {
-		if tool.Wrapped = output.Type != Object; tool.Wrapped {
-			output = &Schema{Type: Object, Properties: []Property{{Name: MCPResultKey, Required: true, Schema: output}}}
+	if t.Output != nil && !t.Untrusted {
+		output, nullable := soleObject(t.Output)
+		switch {
+		case output == nil:
+			tool.Wrapped = true
+			output = &Schema{Type: Object, Properties: []Property{{Name: MCPResultKey, Required: true, Schema: t.Output}}}
+		case nullable:
+			tool.NullIsEmpty = true
+			output = orEmpty(output)
 		}
 		tool.OutputSchema = withOwnDefs(output, t.Name).JSON()
 	}
 	return tool
+}
+
+// soleObject returns the schema of the one kind of object that s takes, and
+// whether s takes null too. It returns nil if s takes anything else.
+func soleObject(s *Schema) (object *Schema, nullable bool) {
+	switch {
+	case s.Type == Object:
+		return s, false
+	case s.Ref != nil:
+		object, nullable = soleObject(s.Ref.Schema)
+	case len(s.AnyOf) == 2 && s.AnyOf[1].Type == Null:
+		object, _ = soleObject(s.AnyOf[0])
+		nullable = true
+	case len(s.AnyOf) == 2 && s.AnyOf[0].Type == Null:
+		object, _ = soleObject(s.AnyOf[1])
+		nullable = true
+	}
+	if object != nil && s.Description != "" {
+		object = new(*object)
+		object.Description = s.Description
+	}
+	return object, nullable
+}
+
+// orEmpty returns a copy of object that takes {} as well.
+func orEmpty(object *Schema) *Schema {
+	relaxed := *object
+	relaxed.Properties = slices.Clone(object.Properties)
+	for i := range relaxed.Properties {
+		relaxed.Properties[i].Required = false
+	}
+	return &relaxed
 }
