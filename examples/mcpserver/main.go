@@ -63,7 +63,11 @@ func run() error {
 // have no session; earlier ones need a session to be asked for an approval.
 func handler(server *mcp.Server, verify auth.TokenVerifier) http.Handler {
 	getServer := func(*http.Request) *mcp.Server { return server }
-	stateless := mcp.NewStreamableHTTPHandler(getServer, &mcp.StreamableHTTPOptions{Stateless: true})
+	stateless := mcp.NewStreamableHTTPHandler(getServer, &mcp.StreamableHTTPOptions{
+		Stateless: true,
+		// With no session, a client cancels a call by hanging up.
+		PropagateRequestCancellation: true,
+	})
 	stateful := mcp.NewStreamableHTTPHandler(getServer, &mcp.StreamableHTTPOptions{SessionTimeout: time.Hour})
 	byRevision := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get("Mcp-Protocol-Version") >= "2026-07-28" {

@@ -4,13 +4,16 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"errors"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"strings"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/toolgen/toolgen/runtime/toolmcp"
 )
 
 // TestMain lets the tests start this binary as the server itself.
@@ -150,5 +153,33 @@ func TestHTTPNeedsGoodTokens(t *testing.T) {
 func TestDefaultAddressIsLoopback(t *testing.T) {
 	if !strings.HasPrefix(*addr, "127.0.0.1:") {
 		t.Errorf("the default address is %s", *addr)
+	}
+}
+
+func TestHangingUpCancelsAStatelessCall(t *testing.T) {
+	ctx, hangUp := context.WithCancel(t.Context())
+	ended := make(chan error, 1)
+	tools, err := Tools(new(Notebook)).Override(ToolSearchNotes, func(ctx context.Context, _ []byte) (any, error) {
+		hangUp()
+		<-ctx.Done()
+		ended <- ctx.Err()
+		return nil, ctx.Err()
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	server := mcp.NewServer(&mcp.Implementation{Name: "notes"}, nil)
+	if err := toolmcp.Add(server, tools, nil); err != nil {
+		t.Fatal(err)
+	}
+	verify, _ := staticTokens("ada=ada-token")
+	listener := httptest.NewServer(handler(server, verify))
+	t.Cleanup(listener.Close)
+
+	asAda := &http.Client{Transport: bearer("ada-token")}
+	c := connect(t, &mcp.StreamableClientTransport{Endpoint: listener.URL, HTTPClient: asAda}, "2026-07-28")
+	c.session.CallTool(ctx, &mcp.CallToolParams{Name: ToolSearchNotes})
+	if err := <-ended; !errors.Is(err, context.Canceled) {
+		t.Errorf("the tool's context ended with %v", err)
 	}
 }
