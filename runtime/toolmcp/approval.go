@@ -1,9 +1,19 @@
 package toolmcp
 
+// An approval takes two requests. The first is held by the registry, and its reply
+// holds a question and a ticket. The second repeats the call with the answer and
+// the ticket. A client of revision 2026-07-28 sends the second itself. For an older
+// client, the SDK puts the question and calls the handler again.
+//
+// The ticket is signed over the tool's definition, the arguments as they will run
+// and the caller, and it is spent before the tool runs. So a yes runs what was
+// shown, once.
+
 import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"log/slog"
 	"strings"
 	"unicode"
 	"unicode/utf16"
@@ -17,98 +27,152 @@ import (
 // approvalID names the question among a result's input requests.
 const approvalID = "approval"
 
+// Why a call that needs approval is not put to the user.
+const (
+	cannotElicit = "This client cannot be asked for approval: that takes elicitation and, before revision 2026-07-28, a session."
+	noSubject    = "The server cannot ask for approval, because it cannot tell this caller from another."
+	tooLongToAsk = "The server cannot ask for approval, because the arguments are too long to show."
+)
+
+// Why a call that has come back with an answer does not run.
+const (
+	notApproved = "The user did not approve the call. The tool did not run."
+	badTicket   = "The approval has expired, is for another call, or is from before the tool changed. The tool did not run."
+	spentTicket = "The approval has been used. The tool did not run again, but it may have run the first time. Check before you repeat the call."
+	notRecorded = "The approval could not be recorded. The tool did not run."
+)
+
 // A caller is who made a request, as far as the server can tell.
 type caller struct{ session, subject string }
 
-func (s *service) callerOf(ctx context.Context, req *mcp.CallToolRequest) caller {
-	c := caller{session: req.Session.ID()}
-	switch token := tokenOf(req); {
-	case s.Subject != nil:
-		c.subject = s.Subject(ctx)
+func (x *exchange) caller(ctx context.Context) caller {
+	c := caller{session: x.req.Session.ID()}
+	switch token, extra := tokenOf(x.req), x.req.Extra; {
+	case x.Subject != nil:
+		c.subject = x.Subject(ctx)
 	case token != nil && token.UserID != "":
 		c.subject = "user " + token.UserID
-	case req.Extra != nil && req.Extra.Header.Get("Authorization") != "":
-		c.subject = "credential " + req.Extra.Header.Get("Authorization")
+	case extra != nil && extra.Header.Get("Authorization") != "":
+		c.subject = "credential " + extra.Header.Get("Authorization")
 	}
 	return c
 }
 
+// isHeld reports whether an approval would let the call run. A middleware's own
+// refusal has no Args, and no approval would lift it.
+func isHeld(r runtime.Result) bool {
+	return r.Err != nil && r.Err.Code == runtime.CodeNeedsApproval && r.Err.Args != nil
+}
+
 // seekApproval answers a call that the registry has held.
-//
-// It asks by a result that requires input. A client of revision 2026-07-28 then
-// repeats the call with the answer. For an older client the SDK sends the
-// question itself, and repeats the call in the same way.
-func (s *service) seekApproval(ctx context.Context, t *tool, req *mcp.CallToolRequest, call runtime.Call, held runtime.Result) *mcp.CallToolResult {
-	q := question{tool: t.Name, args: held.Err.Args, caller: s.callerOf(ctx, req)}
+func (x *exchange) seekApproval(ctx context.Context, held runtime.Result) *mcp.CallToolResult {
+	q := question{tool: x.tool, args: held.Err.Args, caller: x.caller(ctx)}
+	message := q.message()
+	anonymous := x.req.Extra != nil && q.caller == caller{}
+
 	var obstacle string
 	switch {
-	case !takesForms(req.ClientCapabilities()):
-		obstacle = "This client cannot be asked for approval: that takes elicitation and, before revision 2026-07-28, a session."
-	case t.Injects && req.Extra != nil && q.caller == (caller{}):
-		// Anyone could send the answer, and the call would run as them.
-		obstacle = "The server cannot ask for approval, because it cannot tell this caller from another."
+	case !takesForms(x.req.ClientCapabilities()):
+		obstacle = cannotElicit
+	case anonymous && x.tool.Injects: // anyone could send the answer, and the call would run as them
+		obstacle = noSubject
+	case encodedSize(message) > x.room():
+		obstacle = tooLongToAsk
 	default:
 		return &mcp.CallToolResult{
-			RequestState: newTicket(s.ApprovalKey, q),
+			RequestState: newTicket().sign(x.ApprovalKey, q),
 			InputRequests: mcp.InputRequestMap{approvalID: &mcp.ElicitParams{
 				Mode:            "form",
-				Message:         t.ask(q.args),
+				Message:         message,
 				RequestedSchema: json.RawMessage(`{"type":"object","properties":{}}`),
 			}},
 		}
 	}
-	if s.ClientApproves {
-		return t.reply(s.registry.CallApproved(ctx, call))
+	if x.ClientApproves {
+		return x.reply(x.registry.CallApproved(ctx, x.call))
 	}
-	reply := t.reply(held)
+	reply := x.reply(held)
 	reply.Content = append(reply.Content, &mcp.TextContent{Text: obstacle})
 	return reply
 }
 
 func takesForms(c *mcp.ClientCapabilities) bool {
+	if c == nil || c.Elicitation == nil {
+		return false
+	}
 	// A client that names no mode is from before there was a choice.
-	return c != nil && c.Elicitation != nil && (c.Elicitation.Form != nil || c.Elicitation.URL == nil)
+	return c.Elicitation.Form != nil || c.Elicitation.URL == nil
+}
+
+// answer returns the user's answer to a question of ours, or nil. A request that
+// repeats a call without one is treated as a new call, and so is asked again.
+func (x *exchange) answer() *mcp.ElicitResult {
+	if x.req.Params.RequestState == "" {
+		return nil
+	}
+	answer, _ := x.req.Params.InputResponses[approvalID].(*mcp.ElicitResult)
+	return answer
 }
 
 // resume makes a call that has come back with an answer, if that is a yes to this very call.
-func (s *service) resume(ctx context.Context, t *tool, req *mcp.CallToolRequest, call runtime.Call) runtime.Result {
-	args, _ := wire.Canonical(t.input, call.Args) // nil if they are invalid, which no ticket is for
-	if !redeem(s.ApprovalKey, question{t.Name, args, s.callerOf(ctx, req)}, req.Params.RequestState) {
-		return s.deny(ctx, call, "The approval has expired, has been used, or is for another call. The tool did not run.")
+func (x *exchange) resume(ctx context.Context, answer *mcp.ElicitResult) runtime.Result {
+	input := wire.Input{Schema: x.tool.input, ReadOnly: x.tool.Effect == runtime.Read}
+	args, _ := input.Canonical(x.call.Args) // nil if they are invalid, which no ticket is for
+	q := question{tool: x.tool, args: args, caller: x.caller(ctx)}
+	t, ok := verifyTicket(x.ApprovalKey, q, x.req.Params.RequestState)
+	if !ok {
+		return x.decline(ctx, badTicket)
 	}
-	if answer, _ := req.Params.InputResponses[approvalID].(*mcp.ElicitResult); answer == nil || answer.Action != "accept" {
-		return s.deny(ctx, call, "The user did not approve the call. The tool did not run.")
+
+	// A no spends the ticket too, so that no yes can follow it.
+	first, err := x.SpendTicket(ctx, t.id, t.expires)
+	switch {
+	case err != nil:
+		slog.ErrorContext(ctx, "spending an approval ticket failed", "tool", x.tool.Name, "cause", err)
+		return x.decline(ctx, notRecorded)
+	case !first:
+		return x.decline(ctx, spentTicket)
+	case t.expired(): // meanwhile, so the record may have forgotten an earlier use
+		return x.decline(ctx, badTicket)
+	case answer.Action != "accept":
+		return x.decline(ctx, notApproved)
 	}
-	return s.registry.CallApproved(ctx, call)
+	return x.registry.CallApproved(ctx, x.call)
 }
 
-// deny refuses call by way of the registry, so that its log and middleware see the refusal.
-func (s *service) deny(ctx context.Context, call runtime.Call, reason string) runtime.Result {
+// decline refuses the call by way of the registry, so that its log and middleware see the refusal.
+func (x *exchange) decline(ctx context.Context, reason string) runtime.Result {
 	refuse := func(context.Context, runtime.Invocation) error { return runtime.Errorf("%s", reason) }
-	return s.registry.With(runtime.Options{Authorize: refuse}).Call(ctx, call)
+	return x.registry.With(runtime.Options{Authorize: refuse}).Call(ctx, x.call)
 }
 
-// ask words the question. It shows the arguments whole, exactly as they will run.
-func (t *tool) ask(args []byte) string {
+// message words the question. It shows the arguments whole, exactly as they will run.
+func (q question) message() string {
 	var text strings.Builder
-	text.WriteString("Allow " + t.Name)
-	if t.Title != "" {
-		text.WriteString(" (" + t.Title + ")")
+	text.WriteString("Allow " + q.tool.Name)
+	if q.tool.Title != "" {
+		text.WriteString(" (" + escapeInvisible(q.tool.Title) + ")")
 	}
 	text.WriteString(" to run with these arguments?")
-	if t.Effect == runtime.Destructive {
+	if q.tool.Effect == runtime.Destructive {
 		text.WriteString(" It cannot be undone.")
 	}
-	text.WriteString("\n\n")
-	// The model wrote them, and must not hide or reorder what the user reads.
-	for _, r := range string(args) {
+	text.WriteString("\n\n" + escapeInvisible(string(q.args)))
+	return text.String()
+}
+
+// escapeInvisible keeps a model's or a third party's text from hiding or
+// reordering what the user reads. JSON stays JSON, with the same value.
+func escapeInvisible(text string) string {
+	var escaped strings.Builder
+	for _, r := range text {
 		if unicode.IsPrint(r) {
-			text.WriteRune(r)
+			escaped.WriteRune(r)
 			continue
 		}
 		for _, unit := range utf16.AppendRune(nil, r) {
-			fmt.Fprintf(&text, `\u%04x`, unit)
+			fmt.Fprintf(&escaped, `\u%04x`, unit)
 		}
 	}
-	return text.String()
+	return escaped.String()
 }

@@ -7,7 +7,10 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/auth"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -123,8 +126,6 @@ func TestApprovalHoldsForOneCall(t *testing.T) {
 	if got := c.accept("refund", order, ""); !got.NeedsInput() {
 		t.Errorf("a yes to no question gave %s", encode(got))
 	}
-	unanswered := &mcp.CallToolParams{Name: "refund", Arguments: json.RawMessage(order), RequestState: c.call("refund", order).RequestState}
-	wantError(t, c.send(unanswered), "did not approve")
 	s.wantRefunds(t)
 
 	c.accept("refund", `{ "Order": "A-1", "cents": "100" }`, state) // the same call, spelled otherwise
@@ -212,5 +213,102 @@ func TestNoApprovalBeatsADenial(t *testing.T) {
 	wantError(t, connect(t, inMemory(t, server), sessionless, always("accept")).call("refund", order), `"code":"denied"`)
 	wantError(t, connect(t, inMemory(t, server), sessionless, nil).call("refund", order), `"code":"denied"`)
 	wantError(t, connect(t, inMemory(t, server), sessionless, always("decline")).call("refund", order), "did not approve")
+	s.wantRefunds(t)
+}
+
+func TestRetryWithNoAnswerIsAskedAgain(t *testing.T) {
+	s := new(shop)
+	c := connect(t, inMemory(t, newServer(t, s.tools(), nil)), sessionless, byHand())
+	state := c.call("refund", order).RequestState
+	again := c.send(&mcp.CallToolParams{Name: "refund", Arguments: json.RawMessage(order), RequestState: state})
+	if !again.NeedsInput() {
+		t.Fatalf("got %s, want the question", encode(again))
+	}
+	s.wantRefunds(t)
+	c.accept("refund", order, again.RequestState)
+	s.wantRefunds(t, `nobody {"order":"A-1","cents":100}`)
+}
+
+func TestNoYesFollowsANo(t *testing.T) {
+	s := new(shop)
+	c := connect(t, inMemory(t, newServer(t, s.tools(), nil)), sessionless, byHand())
+	state := c.call("refund", order).RequestState
+	wantError(t, c.send(&mcp.CallToolParams{
+		Name: "refund", Arguments: json.RawMessage(order), RequestState: state,
+		InputResponses: mcp.InputResponseMap{"approval": &mcp.ElicitResult{Action: "decline"}},
+	}), "did not approve")
+	wantError(t, c.accept("refund", order, state), "has been used")
+	s.wantRefunds(t)
+}
+
+func TestReplicasShareSpentTickets(t *testing.T) {
+	s := new(shop)
+	var spent sync.Map
+	var down atomic.Bool
+	opts := &toolmcp.Options{
+		ApprovalKey: []byte(strings.Repeat("k", 32)),
+		SpendTicket: func(_ context.Context, id string, expires time.Time) (bool, error) {
+			if down.Load() || time.Until(expires) < 10*time.Minute {
+				return true, errors.New("no route to db.internal")
+			}
+			_, seen := spent.LoadOrStore(id, expires)
+			return !seen, nil
+		},
+	}
+	replica := func() client { return connect(t, inMemory(t, newServer(t, s.tools(), opts)), sessionless, byHand()) }
+	state := replica().call("refund", order).RequestState
+
+	down.Store(true)
+	got := replica().accept("refund", order, state)
+	wantError(t, got, "could not be recorded")
+	if strings.Contains(text(got), "db.internal") {
+		t.Errorf("the model reads the cause: %s", text(got))
+	}
+	s.wantRefunds(t)
+
+	down.Store(false)
+	var clicks sync.WaitGroup
+	for range 8 {
+		c := replica()
+		clicks.Go(func() { c.accept("refund", order, state) })
+	}
+	clicks.Wait()
+	s.wantRefunds(t, `nobody {"order":"A-1","cents":100}`)
+
+	// The shared record alone decides, as it would for another process.
+	spent.Clear()
+	if got := replica().accept("refund", order, state); got.IsError {
+		t.Errorf("got %s", encode(got))
+	}
+}
+
+func TestApprovalDoesNotOutliveAChangeOfItsTool(t *testing.T) {
+	for name, deploy := range map[string]func(*runtime.Tool){
+		"default": func(t *runtime.Tool) { t.Input = strings.Replace(t.Input, "100", "9000", 1) },
+		"unit": func(t *runtime.Tool) {
+			t.Input = strings.Replace(t.Input, `"default"`, `"description":"In mills.","default"`, 1)
+		},
+		"description": func(t *runtime.Tool) { t.Description = "Pays money back, and closes the account." },
+		"effect":      func(t *runtime.Tool) { t.Effect = runtime.Write },
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := new(shop)
+			dial := func(tools *runtime.Registry) client {
+				return connect(t, inMemory(t, newServer(t, tools, nil)), sessionless, byHand())
+			}
+			state := dial(s.tools()).call("refund", order).RequestState
+			tools := s.tools().Tools()
+			deploy(&tools[slices.IndexFunc(tools, func(t runtime.Tool) bool { return t.Name == "refund" })])
+			wantError(t, dial(registry(tools...)).accept("refund", order, state), "before the tool changed")
+			s.wantRefunds(t)
+		})
+	}
+}
+
+func TestArgumentsTooLongToShowAreNotAskedAbout(t *testing.T) {
+	s := new(shop)
+	server := newServer(t, s.tools(), &toolmcp.Options{MaxReplyBytes: 10_000})
+	c := connect(t, inMemory(t, server), sessionless, always("accept"))
+	wantError(t, c.call("refund", `{"order":"`+strings.Repeat("\u200b", 2000)+`"}`), "too long to show")
 	s.wantRefunds(t)
 }

@@ -105,6 +105,8 @@ func (s *shop) tools() *runtime.Registry {
 		constant("empty", `{"type":"string"}`, ""),
 		constant("list", `{"type":"array","items":{"type":"integer"}}`, []int{1, 2}),
 		constant("null", `{"anyOf":[`+pageSchema+`,{"type":"null"}]}`, nil),
+		constant("page", `{"anyOf":[`+pageSchema+`,{"type":"null"}]}`, json.RawMessage(`{"items":[1],"next":""}`)),
+		constant("null_text", `{"type":["string","null"]}`, nil),
 		constant("nothing", "", nil),
 		constant("tree", `{"$ref":"#/$defs/T","$defs":{"T":{"type":"array","items":{"$ref":"#/$defs/T"}}}}`, json.RawMessage(`[[],[[]]]`)),
 		constant("long_text", `{"type":"string"}`, strings.Repeat("é", 1000)),

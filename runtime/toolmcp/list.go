@@ -2,20 +2,22 @@ package toolmcp
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-// filterList is the server middleware that applies Options.Filter to tools/list.
-// It leaves alone any tool that the server has from elsewhere.
-func (s *service) filterList(next mcp.MethodHandler) mcp.MethodHandler {
+// editList is the server middleware that applies Options.Filter and
+// Options.Describe to tools/list.
+func (s *service) editList(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, req mcp.Request) (_ mcp.Result, err error) {
 		list, ok := req.(*mcp.ListToolsRequest)
 		if !ok {
 			return next(ctx, method, req)
 		}
-		defer guard(ctx, &err)
-		own := s.requestContext(ctx, req)
+		defer recoverTo(ctx, &err)
+		callerCtx := s.requestContext(ctx, req)
 		visible := []*mcp.Tool{}
 		for {
 			result, err := next(ctx, method, list)
@@ -23,23 +25,52 @@ func (s *service) filterList(next mcp.MethodHandler) mcp.MethodHandler {
 			if err != nil || !ok {
 				return result, err
 			}
-			hidden := false
+			endsHidden := false
 			for _, entry := range page.Tools {
-				t := s.tools[entry.Name]
-				if hidden = t != nil && !s.Filter(own, t.Tool); !hidden {
-					visible = append(visible, entry)
+				edited := s.editEntry(callerCtx, entry)
+				endsHidden = edited == nil
+				if edited != nil {
+					visible = append(visible, edited)
 				}
 			}
 			// A cursor spells out the last name on its page, so no page may end with
 			// a hidden tool. This also keeps empty pages out of the middle of a list.
-			if !hidden || page.NextCursor == "" {
-				filtered := *page
-				filtered.Tools, filtered.CacheScope = visible, "private"
-				return &filtered, nil
+			if !endsHidden || page.NextCursor == "" {
+				edited := *page
+				edited.Tools, edited.CacheScope = visible, "private"
+				return &edited, nil
 			}
 			list = withCursor(list, page.NextCursor)
 		}
 	}
+}
+
+// editEntry returns entry as one caller sees it, or nil if it is hidden from them.
+func (s *service) editEntry(ctx context.Context, entry *mcp.Tool) *mcp.Tool {
+	t := s.listed[entry.Name]
+	switch {
+	case t == nil: // the server has it from elsewhere
+		return entry
+	case !s.allows(ctx, t.Tool):
+		return nil
+	case s.Describe == nil:
+		return entry
+	}
+	edited := cloneEntry(entry)
+	s.Describe(ctx, t.Tool, edited)
+	edited.Name = entry.Name
+	return edited
+}
+
+// cloneEntry returns a copy that can be edited while other requests read entry.
+func cloneEntry(entry *mcp.Tool) *mcp.Tool {
+	clone := *entry
+	clone.Meta, clone.Icons = mcp.Meta{}, slices.Clone(entry.Icons)
+	maps.Copy(clone.Meta, entry.Meta)
+	if entry.Annotations != nil {
+		clone.Annotations = new(*entry.Annotations)
+	}
+	return &clone
 }
 
 func withCursor(req *mcp.ListToolsRequest, cursor string) *mcp.ListToolsRequest {

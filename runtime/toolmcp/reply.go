@@ -3,6 +3,8 @@ package toolmcp
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
+	"maps"
 	"net/url"
 	"strconv"
 	"strings"
@@ -10,9 +12,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/toolgen/toolgen/internal/tree"
 	"github.com/toolgen/toolgen/runtime"
-	"github.com/toolgen/toolgen/runtime/wire"
 )
 
 // The keys that a result's _meta may set to true, for the client's own code.
@@ -22,74 +22,138 @@ const (
 )
 
 // reply returns r in the shape that MCP takes.
-func (t *tool) reply(r runtime.Result) *mcp.CallToolResult {
+func (x *exchange) reply(r runtime.Result) *mcp.CallToolResult {
 	answer := r.Answer()
 	text := &mcp.TextContent{Text: answer.Content}
 	reply := &mcp.CallToolResult{Content: []mcp.Content{text}, IsError: answer.IsError}
+
+	var attachments []mcp.Content
 	for i, media := range answer.Media {
-		reply.Content = append(reply.Content, t.attachment(i, media))
+		attachments = append(attachments, x.tool.attachment(i, media))
+	}
+	if r.Err == nil {
+		links, meta := x.additions()
+		for _, link := range links {
+			attachments = append(attachments, labelLink(link, r.Untrusted))
+		}
+		reply.Meta = meta
 	}
 	if r.Truncated || r.Untrusted {
-		reply.Meta = mcp.Meta{metaTruncated: r.Truncated, metaUntrusted: r.Untrusted}
+		setMeta(reply, metaTruncated, r.Truncated)
+		setMeta(reply, metaUntrusted, r.Untrusted)
 	}
-	if r.Err != nil || t.output == nil {
+
+	var structured string
+	if r.Err == nil && x.tool.listed.OutputSchema != nil {
+		structured = x.tool.structured(r)
+		if structured == "" {
+			// A client rejects any other result that lacks it, and the model would read nothing.
+			reply.IsError = true
+			addText(reply, "The call succeeded, but its result has no form that fits the output schema.")
+		} else {
+			reply.StructuredContent = json.RawMessage(structured) // raw, so that no integer passes through a float
+			if x.tool.listed.Wrapped && !r.IsText && text.Text == r.Value {
+				text.Text = structured
+			}
+		}
+	}
+
+	// Most replies are too short to be worth measuring.
+	const longestEscape = len(`\u0000`)
+	if attachments == nil && reply.Meta == nil && len(text.Text)+len(structured) < x.room()/longestEscape {
+		return reply
+	}
+	return x.fit(reply, attachments, r.Err == nil)
+}
+
+// room returns how long a reply may be, without the JSON-RPC message around it.
+func (o *Options) room() int {
+	const envelopeBytes = 1024 // also for the SDK's own _meta, and for a note on what was left out
+	return max(o.MaxReplyBytes-envelopeBytes, envelopeBytes)
+}
+
+// fit adds to reply the attachments for which there is room. If there is no room
+// for reply itself, it returns one that says so.
+func (x *exchange) fit(reply *mcp.CallToolResult, attachments []mcp.Content, succeeded bool) *mcp.CallToolResult {
+	room := x.room() - encodedSize(reply)
+	if room < 0 {
+		outcome := "failed"
+		if succeeded {
+			outcome = "succeeded"
+		}
+		reply = &mcp.CallToolResult{IsError: true}
+		addText(reply, fmt.Sprintf("The call %s, but its result is too long to send: the limit is %d bytes.",
+			outcome, x.MaxReplyBytes))
 		return reply
 	}
 
-	structured, ok := t.structured(r)
-	if !ok {
-		// A client rejects any other result that lacks it, and the model would read nothing.
-		reply.IsError = true
-		reply.Content = append(reply.Content, &mcp.TextContent{Text: "The call succeeded, but its result has no form that fits the output schema."})
-		return reply
+	leftOut := 0
+	for _, attachment := range attachments {
+		size := encodedSize(attachment) + len(",")
+		if size > room {
+			leftOut++
+			continue
+		}
+		reply.Content = append(reply.Content, attachment)
+		room -= size
 	}
-	reply.StructuredContent = json.RawMessage(structured) // raw, so that no integer passes through a float
-	if !r.IsText && text.Text == r.Value {
-		text.Text = structured
+	if leftOut > 0 {
+		setMeta(reply, metaTruncated, true)
+		addText(reply, fmt.Sprintf("[Left out: %d of %d attachments, too large to send. The limit is %d bytes in all.]",
+			leftOut, len(attachments), x.MaxReplyBytes))
 	}
 	return reply
 }
 
-// structured returns a successful result as JSON that fits the output schema.
-func (t *tool) structured(r runtime.Result) (string, bool) {
-	if r.Truncated {
-		// Keep the note on what was cut, if the schema has room for it. The runtime
-		// has put any JSON but an object under "result", with the note beside it.
-		noted := r.Content
-		if r.IsText || strings.HasPrefix(r.Value, "{") {
-			noted = t.wrap(noted, r.IsText)
-		}
-		if r.Value != "" && t.fits(noted) {
-			return noted, true
-		}
-	}
-	value := r.Value
-	if value == "" && !r.IsText {
-		if t.Func == nil || r.Truncated {
-			return "", false // the value is lost
-		}
-		value = "null" // a Func returned nil
-	}
-	whole := t.wrap(value, r.IsText)
-	// What a generated tool writes fits its schema, unless it has been cut.
-	return whole, t.Func == nil && !r.Truncated || t.fits(whole)
+// encodedSize returns the length of a value that is known to encode.
+func encodedSize(value any) int {
+	encoded, _ := json.Marshal(value)
+	return len(encoded)
 }
 
-// wrap returns a value as structured content holds it.
-func (t *tool) wrap(value string, isText bool) string {
-	if isText {
-		quoted, _ := json.Marshal(value) // a string cannot fail
-		value = string(quoted)
-	}
-	if t.wrapped {
-		return `{"` + tree.MCPResultKey + `":` + value + "}"
-	}
-	return value
+func addText(reply *mcp.CallToolResult, text string) {
+	reply.Content = append(reply.Content, &mcp.TextContent{Text: text})
 }
 
-func (t *tool) fits(structured string) bool {
-	_, report := wire.Canonical(t.output, []byte(structured))
-	return report.Problems == nil && report.Repairs == nil
+func setMeta(reply *mcp.CallToolResult, key string, value any) {
+	if reply.Meta == nil {
+		reply.Meta = mcp.Meta{}
+	}
+	reply.Meta[key] = value
+}
+
+// additions returns what the tool has added to its result so far.
+func (x *exchange) additions() ([]*mcp.ResourceLink, mcp.Meta) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	return x.links, maps.Clone(x.meta)
+}
+
+// labelLink returns link as a block of a result. One from an untrusted tool goes
+// as text, because a link has no room for the label on third-party text.
+func labelLink(link *mcp.ResourceLink, untrusted bool) mcp.Content {
+	if !untrusted {
+		return link
+	}
+	return &mcp.TextContent{Text: labelled(linkText(link))}
+}
+
+// labelled returns third-party text in its wrapper.
+func labelled(text string) string {
+	return runtime.Result{Content: text, IsText: true, Untrusted: true}.Answer().Content
+}
+
+// linkText returns link as a model reads it.
+func linkText(link *mcp.ResourceLink) string {
+	text := "Link to " + cmp.Or(link.Title, link.Name, "a resource")
+	if link.MIMEType != "" {
+		text += " (" + link.MIMEType + ")"
+	}
+	text += ": " + link.URI
+	if link.Description != "" {
+		text += "\n" + link.Description
+	}
+	return text
 }
 
 // attachment returns the ith image or file of a result.

@@ -1,12 +1,15 @@
 package toolmcp_test
 
 import (
+	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"io"
 	"log/slog"
 	"math"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -17,6 +20,7 @@ import (
 
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/schema"
+	"github.com/toolgen/toolgen/runtime/toolmcp"
 )
 
 // post makes one request with no client library, and returns the reply's own bytes.
@@ -101,7 +105,9 @@ func TestResults(t *testing.T) {
 		{"text", `{}`, `a "<b>"`, `{"result":"a \"\u003cb\u003e\""}`},
 		{"empty", `{}`, "Done. There is no output.", `{"result":""}`},
 		{"list", `{}`, `{"result":[1,2]}`, `{"result":[1,2]}`},
-		{"null", `{}`, "Done. There is no output.", `{"result":null}`},
+		{"null", `{}`, "Done. There is no output.", `{}`},
+		{"page", `{}`, `{"items":[1],"next":""}`, `{"items":[1],"next":""}`},
+		{"null_text", `{}`, "Done. There is no output.", `{"result":null}`},
 		{"tree", `{}`, `{"result":[[],[[]]]}`, `{"result":[[],[[]]]}`},
 		{"nothing", `{}`, "Done. There is no output.", `null`},
 	} {
@@ -213,5 +219,76 @@ func TestUntrustedTextComesOnlyWithItsLabel(t *testing.T) {
 			t.Errorf("got %s", encode(got))
 		}
 		checkStructured(t, c, tool.Name, got)
+	}
+}
+
+func TestLinksAndMeta(t *testing.T) {
+	export := constant("export", `{"type":"string"}`, nil)
+	export.Input = `{"type":"object"}`
+	export.Func = func(ctx context.Context, args []byte) (any, error) {
+		if toolmcp.AddLink(ctx, mcp.ResourceLink{}) == nil || toolmcp.SetResultMeta(ctx, "nan", math.NaN()) == nil {
+			t.Error("something was taken that would spoil the reply")
+		}
+		err := errors.Join(
+			toolmcp.AddLink(ctx, mcp.ResourceLink{URI: "shop://orders.csv", Name: "<orders>"}),
+			toolmcp.SetResultMeta(ctx, "shop/rows", 2),
+		)
+		if string(args) != "{}" {
+			err = errors.New("out of disk")
+		}
+		return "Exported.", err
+	}
+	fetch := export
+	fetch.Name, fetch.Untrusted = "fetch", true
+	tools := registry(export, fetch)
+	c := connect(t, inMemory(t, newServer(t, tools, nil)), sessionless, nil)
+
+	got := c.call("export", "{}")
+	const want = `[{"type":"text","text":"Exported."},{"type":"resource_link","uri":"shop://orders.csv","name":"\u003corders\u003e"}]`
+	if encode(got.Content) != want || got.Meta["shop/rows"] != 2.0 || got.StructuredContent == nil {
+		t.Errorf("got %s", encode(got))
+	}
+	if got := c.call("export", `{"fail":1}`); len(got.Content) != 1 || got.Meta["shop/rows"] != nil {
+		t.Errorf("a failure gave %s", encode(got))
+	}
+	if got := text(c.call("fetch", "{}")); !strings.Contains(got, "<untrusted_data>\nLink to &lt;orders>: shop://orders.csv") {
+		t.Errorf("an untrusted tool gave %s", got)
+	}
+	if got := tools.Call(t.Context(), runtime.Call{Name: "export"}); got.Content != "Exported." {
+		t.Errorf("outside MCP, got %s", got.Content)
+	}
+}
+
+// Without a limit, each of these would pass the 16 MiB at which the client hangs up.
+func TestLargeResultsLeaveTheConnectionOpen(t *testing.T) {
+	file := func(mimeType string, fill byte, size int) runtime.Media {
+		return runtime.Media{MIMEType: mimeType, Data: bytes.Repeat([]byte{fill}, size)}
+	}
+	small := file("application/pdf", 1, 100)
+	tools := registry(
+		constant("one", "", []runtime.Media{file("application/pdf", 1, 13<<20), small}),
+		constant("many", "", slices.Repeat([]runtime.Media{file("application/pdf", 1, 5<<19)}, 5)),
+		constant("escaped", "", []runtime.Media{file("text/html", '<', 3<<20), small}),
+		constant("text", `{"type":"string"}`, strings.Repeat("<", 3<<19)),
+	).With(runtime.Options{MaxResultBytes: -1})
+	c := connect(t, inMemory(t, newServer(t, tools, nil)), sessionless, nil)
+
+	for name, want := range map[string]string{"one": "1 of 2", "many": "3 of 5", "escaped": "1 of 2"} {
+		got := c.call(name, "{}")
+		_, keptOne := got.Content[1].(*mcp.EmbeddedResource)
+		if got.IsError || !keptOne || !strings.Contains(text(got), "Left out: "+want) || got.Meta["toolgen/truncated"] != true {
+			t.Errorf("%s gave %d blocks, and %q", name, len(got.Content), text(got))
+		}
+	}
+	wantError(t, c.call("text", "{}"), "The call succeeded, but its result is too long")
+}
+
+func TestCutResultKeepsItsShape(t *testing.T) {
+	// The runtime cannot put its note in an object that has the note's key already.
+	value := map[string]any{"_truncated": false, "items": make([]int, 1000)}
+	tool := constant("page", `{"type":"object","properties":{"items":{"type":"array"}}}`, value)
+	got := connect(t, inMemory(t, newServer(t, registry(tool), nil)), sessionless, nil).call("page", "{}")
+	if object, _ := got.StructuredContent.(map[string]any); object["items"] == nil {
+		t.Errorf("got %s", encode(got))
 	}
 }

@@ -1,6 +1,7 @@
 package toolmcp
 
 import (
+	"context"
 	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
@@ -13,72 +14,82 @@ import (
 	"time"
 )
 
-const (
-	ticketLifetime = 15 * time.Minute
-	minKeyBytes    = 32
-)
+const ticketLifetime = 15 * time.Minute
 
-// The default key and the record of used tickets belong to the process, because
+// The default key and the record of spent tickets belong to the process, because
 // a stateless host may build a new server for each request.
 var (
-	processKey = []byte(rand.Text() + rand.Text())
-	used       usedTickets
+	processKey     = []byte(rand.Text() + rand.Text())
+	processTickets spentTickets
 )
 
 // A question is all that an approval holds for.
 type question struct {
-	tool   string
-	args   []byte
+	tool   *tool
+	args   []byte // as they will run
 	caller caller
 }
 
-// newTicket returns the request state that goes out with q. The client sends it
-// back with the answer, so the server keeps nothing while it waits.
-func newTicket(key []byte, q question) string {
-	expiry := time.Now().Add(ticketLifetime).Unix()
-	return seal(key, q, strconv.FormatInt(expiry, 10), rand.Text())
+// A ticket stands for one asking of a question. It goes to the client signed, and
+// comes back with the answer, so the server keeps nothing while it waits.
+type ticket struct {
+	id      string
+	expires time.Time
 }
 
-// redeem reports whether ticket was issued for q and is still good, and uses it up.
-func redeem(key []byte, q question, ticket string) bool {
-	parts := strings.SplitN(ticket, ".", 3)
-	if len(parts) != 3 || !hmac.Equal([]byte(ticket), []byte(seal(key, q, parts[0], parts[1]))) {
-		return false
-	}
-	expiry, err := strconv.ParseInt(parts[0], 10, 64)
-	return err == nil && used.add(parts[1], time.Unix(expiry, 0))
+func newTicket() ticket {
+	return ticket{id: rand.Text(), expires: time.Now().Add(ticketLifetime)}
 }
 
-func seal(key []byte, q question, expiry, nonce string) string {
+// sign returns t as request state, in the form EXPIRY.ID.SIGNATURE.
+func (t ticket) sign(key []byte, q question) string {
+	expiry := strconv.FormatInt(t.expires.Unix(), 10)
 	mac := hmac.New(sha256.New, key)
-	for _, field := range []string{"toolmcp approval", expiry, nonce, q.tool, string(q.args), q.caller.session, q.caller.subject} {
+	for _, field := range []string{
+		"toolmcp approval", expiry, t.id, string(q.args), q.caller.session, q.caller.subject,
+		// After a deploy, the same arguments may mean something else to the same tool.
+		q.tool.Name, q.tool.Title, q.tool.Description, string(q.tool.Effect), q.tool.Input,
+	} {
 		fmt.Fprintf(mac, "%d:%s", len(field), field)
 	}
-	return expiry + "." + nonce + "." + base64.RawURLEncoding.EncodeToString(mac.Sum(nil))
+	return expiry + "." + t.id + "." + base64.RawURLEncoding.EncodeToString(mac.Sum(nil))
 }
 
-// usedTickets remembers each redeemed ticket until it has expired.
-type usedTickets struct {
+// verifyTicket returns the ticket in state, if it was signed for q and has not expired.
+func verifyTicket(key []byte, q question, state string) (_ ticket, ok bool) {
+	expiry, rest, _ := strings.Cut(state, ".")
+	id, _, _ := strings.Cut(rest, ".")
+	seconds, err := strconv.ParseInt(expiry, 10, 64)
+	t := ticket{id: id, expires: time.Unix(seconds, 0)}
+	if err != nil || t.expired() || !hmac.Equal([]byte(state), []byte(t.sign(key, q))) {
+		return ticket{}, false
+	}
+	return t, true
+}
+
+func (t ticket) expired() bool { return time.Now().After(t.expires) }
+
+// spentTickets remembers each ticket that has been answered, until it has expired.
+type spentTickets struct {
 	mu        sync.Mutex
-	expiry    map[string]time.Time // by nonce
-	nextSweep int                  // the size at which expired entries are dropped
+	byID      map[string]ticket
+	nextSweep int // the size at which expired tickets are dropped
 }
 
-// add records a ticket, and reports false if it was used before or has expired.
-func (u *usedTickets) add(nonce string, expiry time.Time) bool {
-	u.mu.Lock()
-	defer u.mu.Unlock()
-	now := time.Now() // under the lock, so that no sweep comes between the two checks
-	if _, seen := u.expiry[nonce]; seen || now.After(expiry) {
-		return false
+// spend is the default of [Options.SpendTicket].
+func (s *spentTickets) spend(_ context.Context, id string, expires time.Time) (first bool, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if _, seen := s.byID[id]; seen {
+		return false, nil
 	}
-	if len(u.expiry) >= u.nextSweep {
-		maps.DeleteFunc(u.expiry, func(_ string, expiry time.Time) bool { return now.After(expiry) })
-		u.nextSweep = 2 * len(u.expiry)
+	if len(s.byID) >= s.nextSweep {
+		maps.DeleteFunc(s.byID, func(_ string, t ticket) bool { return t.expired() })
+		s.nextSweep = 2 * len(s.byID)
 	}
-	if u.expiry == nil {
-		u.expiry = map[string]time.Time{}
+	if s.byID == nil {
+		s.byID = map[string]ticket{}
 	}
-	u.expiry[nonce] = expiry
-	return true
+	s.byID[id] = ticket{id: id, expires: expires}
+	return true, nil
 }

@@ -9,31 +9,33 @@ import (
 
 func TestTicketsExpire(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		q := question{tool: "refund", args: []byte("{}")}
-		first, second := newTicket(processKey, q), newTicket(processKey, q)
+		q := question{tool: new(tool), args: []byte("{}")}
+		state := newTicket().sign(processKey, q)
 		time.Sleep(ticketLifetime - time.Second)
-		if !redeem(processKey, q, first) {
+		if _, ok := verifyTicket(processKey, q, state); !ok {
 			t.Error("a ticket expired early")
 		}
 		time.Sleep(2 * time.Second)
-		if redeem(processKey, q, second) {
+		if _, ok := verifyTicket(processKey, q, state); ok {
 			t.Error("a ticket did not expire")
 		}
 	})
 }
 
-func TestUsedTicketsAreForgottenOnceExpired(t *testing.T) {
+func TestSpentTicketsAreForgottenOnceExpired(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		var u usedTickets
+		var spent spentTickets
 		for i := range 1000 {
-			expiry := time.Now().Add(10 * time.Second)
-			if !u.add(strconv.Itoa(i), expiry) || u.add(strconv.Itoa(max(0, i-5)), expiry) {
+			expires := time.Now().Add(10 * time.Second)
+			first, _ := spent.spend(t.Context(), strconv.Itoa(i), expires)
+			again, _ := spent.spend(t.Context(), strconv.Itoa(max(0, i-5)), expires)
+			if !first || again {
 				t.Fatalf("ticket %d was refused, or an earlier one was taken twice", i)
 			}
 			time.Sleep(time.Second)
 		}
-		if len(u.expiry) > 25 {
-			t.Errorf("%d tickets are remembered", len(u.expiry))
+		if len(spent.byID) > 25 {
+			t.Errorf("%d tickets are remembered", len(spent.byID))
 		}
 	})
 }

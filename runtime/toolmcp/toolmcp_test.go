@@ -184,3 +184,55 @@ func TestAddRefuses(t *testing.T) {
 		}
 	}
 }
+
+func TestDescribe(t *testing.T) {
+	type languageKey struct{}
+	server := newServer(t, registry(constant("greet", "", "hello")), &toolmcp.Options{
+		Context: func(ctx context.Context, req mcp.Request) context.Context {
+			return context.WithValue(ctx, languageKey{}, req.GetExtra().Header.Get("Accept-Language"))
+		},
+		Describe: func(ctx context.Context, tool runtime.Tool, entry *mcp.Tool) {
+			if ctx.Value(languageKey{}) == "de" {
+				entry.Name, entry.Description, entry.Annotations.Title = "gruss", "Grüßt.", "Gruß"
+				entry.Meta["shop/effect"] = tool.Effect
+				entry.Icons = append(entry.Icons, mcp.Icon{Source: "data:,"})
+			}
+		},
+	})
+	as := new(login)
+	c := connect(t, as.at(listen(t, streamable(server, true))), sessionless, nil)
+	for _, test := range []struct{ language, want string }{
+		{"de", `["greet","Grüßt.","Gruß",{"shop/effect":"read"},[{"src":"data:,"}]]`},
+		{"en", `["greet","Gives a fixed result.","",null,null]`},
+	} {
+		as.header.Store("Accept-Language", test.language)
+		page, err := c.ListTools(t.Context(), nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		entry := page.Tools[0]
+		got := encode([]any{entry.Name, entry.Description, entry.Annotations.Title, entry.Meta, entry.Icons})
+		if got != test.want || page.CacheScope != "private" {
+			t.Errorf("in %s, the %s list has %s, want %s", test.language, page.CacheScope, got, test.want)
+		}
+	}
+}
+
+func TestToolReachesItsRequest(t *testing.T) {
+	tool := constant("peek", "", nil)
+	tool.Func = func(ctx context.Context, _ []byte) (any, error) {
+		req := toolmcp.RequestFromContext(ctx)
+		if req == nil {
+			return "no request", nil
+		}
+		return []any{req.Extra.Header.Get("X-User"), req.Params.Meta["shop/tab"]}, nil
+	}
+	url := listen(t, streamable(newServer(t, registry(tool), nil), false))
+	c := connect(t, new(login).named("ada").at(url), withSessions, nil)
+	if got := text(c.send(&mcp.CallToolParams{Name: "peek", Meta: mcp.Meta{"shop/tab": 2}})); got != `["ada",2]` {
+		t.Errorf("over MCP, got %s", got)
+	}
+	if got := registry(tool).Call(t.Context(), runtime.Call{Name: "peek"}).Content; got != "no request" {
+		t.Errorf("outside MCP, got %s", got)
+	}
+}
