@@ -1,21 +1,10 @@
 package tree
 
 import (
-	"errors"
-	"slices"
 	"sync"
 	"unicode"
 	"unicode/utf8"
 )
-
-// derived holds what Parse works out once, so that no call has to.
-type derived struct {
-	names    *nameIndex
-	tag      string
-	members  []*Schema
-	nullable bool
-	fallback []byte // Default
-}
 
 // Resolve follows references, and alternatives that leave no choice but null.
 // It returns the schema that judges every other value, and reports whether
@@ -37,9 +26,10 @@ func (s *Schema) Resolve() (target *Schema, nullable, secret bool) {
 }
 
 // DefaultValue returns s.Default without copying it. The caller must not change it.
-func (s *Schema) DefaultValue() []byte { return s.fallback }
+func (s *Schema) DefaultValue() []byte { return s.defaultValue }
 
-// Members returns the alternatives of s other than null.
+// Members returns the alternatives of s other than null. For an alternative that
+// is a union itself, it has that union's members.
 func (s *Schema) Members() []*Schema { return s.members }
 
 // Tag returns the key whose value selects one of the members, or "" if their
@@ -111,76 +101,4 @@ func (x *nameIndex) build() {
 			x.folded[folded] = i + 1
 		}
 	}
-}
-
-// deriveOwn fills what depends on no other node's derived fields.
-func (s *Schema) deriveOwn() {
-	s.nullable = s.Type == Null || s.IsAny()
-	s.fallback = []byte(s.Default)
-	for _, member := range s.AnyOf {
-		if member.Type == Null {
-			s.nullable = true
-		} else {
-			s.members = append(s.members, member)
-		}
-	}
-	names := slices.Clone(s.Enum)
-	if s.Type == Integer || s.Type == Numeric {
-		for i, text := range names {
-			n, _ := ParseLiteral(text) // the parser has checked it
-			names[i] = n.Plain()
-		}
-	}
-	for _, p := range s.Properties {
-		names = append(names, p.Name)
-	}
-	if names != nil {
-		s.names = &nameIndex{list: names}
-	}
-}
-
-// deriveChoice finds how the members of s are told apart. One look at a value
-// must settle it: trying each member in turn takes exponential time.
-func (s *Schema) deriveChoice() error {
-	if len(s.members) < 2 {
-		return nil
-	}
-	targets := make([]*Schema, len(s.members))
-	kinds := map[Type]bool{}
-	for i, member := range s.members {
-		targets[i], _, _ = member.Resolve()
-		if kind := targets[i].Type; kind == Integer {
-			kinds[Numeric] = true
-		} else {
-			kinds[kind] = true
-		}
-	}
-	if len(kinds) == len(targets) && !kinds[Any] {
-		return nil
-	}
-	for _, p := range targets[0].Properties {
-		if tags := tagsOf(targets, p.Name); tags != nil {
-			s.tag, s.names = p.Name, &nameIndex{list: tags}
-			return nil
-		}
-	}
-	return errors.New("the alternatives must differ in type, or be objects that share a required key with a different fixed string in each")
-}
-
-// tagsOf returns the fixed string that each object requires under key, or nil
-// if they are not all there and different.
-func tagsOf(objects []*Schema, key string) []string {
-	var tags []string
-	for _, object := range objects {
-		i := slices.IndexFunc(object.Properties, func(p Property) bool { return p.Name == key && p.Required })
-		if i < 0 || object.Type != Object {
-			return nil
-		}
-		tag := object.Properties[i].Schema
-		if tag.Type != String || len(tag.Enum) != 1 || slices.Contains(tags, tag.Enum[0]) {
-			return nil
-		}
-		tags = append(tags, tag.Enum[0])
-	}
-	return tags
 }

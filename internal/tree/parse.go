@@ -3,12 +3,8 @@ package tree
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
-	"maps"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -17,90 +13,84 @@ import (
 // secretKeyword marks a secret in the schema text that generated code carries.
 const secretKeyword = "x-secret"
 
+// maxNesting bounds the levels of JSON in a schema. Definitions can be read
+// once for each level that they lie within.
+const maxNesting = 1000
+
 // Parse reads a JSON Schema of draft 2020-12.
 //
-// A keyword that toolgen cannot enforce is an error, because a schema that
-// promises more than is checked would be untrue. Annotations such as "title"
-// are dropped, and "const", "oneOf" and lists of types are restated with
-// "enum" and "anyOf".
+// The tree accepts exactly what the text does, and a reader enforces all that
+// the tree states. So a keyword that cannot be enforced is an error, and a format
+// that is not enforced moves into the description. Annotations such as "title"
+// are dropped. "const", "oneOf" and lists of types are restated with "enum" and
+// "anyOf", and whatever a "$ref" points to becomes one of the root's "$defs".
 func Parse(data []byte) (*Schema, error) {
-	p := parser{dec: jsontext.NewDecoder(bytes.NewBuffer(data)), defs: map[string]*Def{}}
-	root := p.schema()
+	doc := document{root: location{text: data}}
+	root, err := doc.parse(&doc.root)
+	if err != nil {
+		return nil, err
+	}
+	for i := 0; i < len(doc.referenced); i++ { // each may add more
+		target := doc.referenced[i]
+		target.def.Schema, err = doc.parse(target)
+		if err != nil {
+			return nil, err
+		}
+	}
+	if err := derive(root); err != nil {
+		return nil, err
+	}
+	return root, nil
+}
+
+// parse reads the schema at start, and links its references to their definitions.
+func (doc *document) parse(start *location) (*Schema, error) {
+	p := parser{dec: jsontext.NewDecoder(bytes.NewBuffer(start.text)), start: start}
+	s := p.schema()
 	if p.err != nil {
 		return nil, p.err
 	}
 	if _, err := p.dec.ReadToken(); err != io.EOF {
 		return nil, errors.New("there is more text after the schema")
 	}
-	for _, name := range slices.Sorted(maps.Keys(p.defs)) {
-		if p.defs[name].Schema == nil {
-			return nil, fmt.Errorf("$ref names %q, which is not in $defs", name)
-		}
-	}
-	for _, def := range p.defs {
-		if circular(def.Schema, len(p.defs)) {
-			return nil, errors.New("$ref leads in a circle with no object or array in it")
-		}
-	}
-	root.walk((*Schema).deriveOwn)
-	root.walk(func(s *Schema) { p.err = errors.Join(p.err, s.deriveChoice()) })
-	if p.err != nil {
-		return nil, p.err
-	}
-	return root, nil
+	p.link(doc)
+	return s, p.err
 }
 
-// circular reports whether s leads through more than limit references without
-// passing into an object or an array.
-func circular(s *Schema, limit int) bool {
-	if s.Ref != nil {
-		return limit == 0 || circular(s.Ref.Schema, limit-1)
-	}
-	return slices.ContainsFunc(s.AnyOf, func(member *Schema) bool { return circular(member, limit) })
-}
-
-// A parser keeps its first error and reads zero values from then on.
+// A parser reads the root schema, or one that is referred to. It keeps its first
+// error and reads zero values from then on.
 type parser struct {
-	dec  *jsontext.Decoder
-	defs map[string]*Def
-	err  error
-}
-
-// A draft is a node whose keywords have not all been read.
-type draft struct {
-	Schema
-	types    []Type
-	enum     []jsontext.Value
-	required []string
-	asserts  int // how many of its keywords restrict values
-}
-
-func (p *parser) fail(format string, args ...any) {
-	if p.err != nil {
-		return
-	}
-	p.err = fmt.Errorf(format, args...)
-	if at := p.dec.StackPointer(); at != "" {
-		p.err = fmt.Errorf("at %s: %w", at, p.err)
-	}
+	dec        *jsontext.Decoder
+	start      *location
+	references []reference
+	hasID      bool // an "$id" has been read, which may change what a reference means
+	err        error
 }
 
 func (p *parser) schema() *Schema {
 	if p.dec.PeekKind() == 't' {
-		p.value()
+		p.skip()
 		return &Schema{}
+	}
+	if p.start.depth+p.dec.StackDepth() > maxNesting {
+		p.fail("want at most %d levels of nesting", maxNesting)
 	}
 	var d draft
 	p.object(func(keyword string) {
 		if !p.annotation(&d, keyword) {
-			d.asserts++
+			d.assertions++
 			p.assertion(&d, keyword)
 		}
 	})
-	return p.finish(&d)
+	s, err := d.finish()
+	if err != nil {
+		p.fail("%w", err)
+	}
+	return s
 }
 
-// annotation reads the value of keyword if it is one that restricts nothing.
+// annotation reads the value of keyword if it is one that restricts nothing. A
+// format counts as such until finish has looked it up.
 func (p *parser) annotation(d *draft, keyword string) bool {
 	switch keyword {
 	case "description":
@@ -111,30 +101,34 @@ func (p *parser) annotation(d *draft, keyword string) bool {
 		p.array(func() { d.Examples = append(d.Examples, string(p.value())) })
 	case secretKeyword:
 		d.Secret = p.bool()
-	case "$defs", "definitions":
-		p.object(func(name string) { p.def(name).Schema = p.schema() })
-	case "$schema", "$id", "$comment", "title", "deprecated", "readOnly", "writeOnly", "contentMediaType", "discriminator":
-		p.value()
+	case "format":
+		d.Format = p.string()
+	case "$id":
+		p.hasID = true
+		p.skip()
+	case "$defs", "definitions": // each is read if something refers to it
+		p.skip()
+	case "$schema", "$comment", "title", "deprecated", "readOnly", "writeOnly", "contentMediaType", "discriminator":
+		p.skip()
 	default:
 		if !strings.HasPrefix(keyword, "x-") {
 			return false
 		}
-		p.value()
+		p.skip()
 	}
 	return true
 }
 
+// assertion reads the value of a keyword that restricts values.
 func (p *parser) assertion(d *draft, keyword string) {
 	switch keyword {
 	case "type":
-		if p.dec.PeekKind() == '[' {
-			p.array(func() { d.types = append(d.types, p.typeName()) })
-		} else {
-			d.types = []Type{p.typeName()}
-		}
+		d.types = p.types()
 	case "$ref":
-		d.Ref = p.ref()
-	case "anyOf", "oneOf": // alternatives never overlap here, so the two agree
+		p.reference(&d.Schema)
+		d.hasRef = true
+	case "anyOf", "oneOf": // derive refuses alternatives that overlap, so the two agree
+		d.exclusive = keyword == "oneOf"
 		p.array(func() { d.AnyOf = append(d.AnyOf, p.schema()) })
 		if d.AnyOf == nil {
 			p.fail("want at least one alternative")
@@ -149,12 +143,14 @@ func (p *parser) assertion(d *draft, keyword string) {
 			})
 		})
 	case "const":
-		d.enum = []jsontext.Value{p.value()}
+		d.allowOnly([]scalar{p.scalar()})
 	case "enum":
-		p.array(func() { d.enum = append(d.enum, p.value()) })
-		if d.enum == nil {
+		var values []scalar
+		p.array(func() { values = append(values, p.scalar()) })
+		if values == nil {
 			p.fail("want at least one value")
 		}
+		d.allowOnly(values)
 	case "minimum":
 		d.Minimum = p.number()
 	case "exclusiveMinimum":
@@ -164,7 +160,8 @@ func (p *parser) assertion(d *draft, keyword string) {
 	case "exclusiveMaximum":
 		d.ExclusiveMaximum = p.number()
 	case "multipleOf":
-		if d.MultipleOf = p.number(); d.MultipleOf.Sign() <= 0 {
+		d.MultipleOf = p.number()
+		if d.MultipleOf.Sign() <= 0 {
 			p.fail("want a number above 0")
 		}
 	case "minLength":
@@ -177,10 +174,9 @@ func (p *parser) assertion(d *draft, keyword string) {
 			p.fail("%w", err)
 		}
 		d.Patterns = append(d.Patterns, pattern)
-	case "format":
-		d.Format = p.string()
 	case "contentEncoding":
-		if d.Base64 = p.string() == "base64"; !d.Base64 {
+		d.Base64 = p.string() == "base64"
+		if !d.Base64 {
 			p.fail("toolgen enforces only base64")
 		}
 	case "items":
@@ -192,7 +188,9 @@ func (p *parser) assertion(d *draft, keyword string) {
 	case "uniqueItems":
 		d.UniqueItems = p.bool()
 	case "properties":
-		p.object(func(name string) { d.Properties = append(d.Properties, Property{Name: name, Schema: p.schema()}) })
+		p.object(func(name string) {
+			d.Properties = append(d.Properties, Property{Name: name, Schema: p.schema()})
+		})
 	case "required":
 		p.array(func() { d.required = append(d.required, p.string()) })
 	case "propertyNames":
@@ -210,107 +208,24 @@ func (p *parser) assertion(d *draft, keyword string) {
 	}
 }
 
-// finish settles the keywords that depend on one another.
-func (p *parser) finish(d *draft) *Schema {
-	if (d.Ref != nil || d.AnyOf != nil) && d.asserts > 1 {
-		p.fail("only annotations may stand beside $ref or anyOf")
+// types reads the value of "type", and drops any that another one covers.
+func (p *parser) types() []Type {
+	if p.dec.PeekKind() != '[' {
+		return []Type{p.typeName()}
 	}
-	if d.Keys != nil && d.Properties != nil {
-		p.fail("toolgen enforces propertyNames only where there are no properties")
-	}
-	for _, name := range d.required {
-		if i := slices.IndexFunc(d.Properties, func(p Property) bool { return p.Name == name }); i >= 0 {
-			d.Properties[i].Required = true
-		} else {
-			p.fail("%q is required, but is not among the properties", name)
+	var types []Type
+	p.array(func() {
+		if t := p.typeName(); !slices.Contains(types, t) {
+			types = append(types, t)
 		}
+	})
+	if types == nil {
+		p.fail("want at least one type")
 	}
-	if d.enum == nil && len(d.types) <= 1 {
-		if d.types != nil {
-			d.Type = d.types[0]
-		}
-		return &d.Schema
+	if slices.Contains(types, Numeric) {
+		types = slices.DeleteFunc(types, func(t Type) bool { return t == Integer })
 	}
-
-	members := p.split(d)
-	if len(members) == 1 {
-		return members[0]
-	}
-	union := &Schema{AnyOf: members, Description: d.Description, Default: d.Default, Examples: d.Examples, Secret: d.Secret}
-	for _, member := range members {
-		member.Description, member.Default, member.Examples, member.Secret = "", "", nil, false
-	}
-	return union
-}
-
-// split returns a copy of d for each type that it allows, each with its share
-// of the enum.
-func (p *parser) split(d *draft) []*Schema {
-	types := d.types
-	values := map[Type][]string{}
-	for _, value := range d.enum {
-		kind, text := p.scalar(value)
-		if d.types == nil && values[kind] == nil {
-			types = append(types, kind)
-		}
-		values[kind] = append(values[kind], text)
-	}
-	values[Integer] = values[Numeric]
-
-	var members []*Schema
-	for _, kind := range types {
-		member := d.Schema
-		member.Type, member.Enum = kind, values[kind]
-		switch {
-		case d.enum != nil && member.Enum == nil: // the enum rules this type out
-		case kind == Null:
-			members = append(members, &Schema{Type: Null})
-		default:
-			members = append(members, &member)
-		}
-	}
-	if members == nil {
-		p.fail("no value of the enum has the stated type")
-	}
-	return members
-}
-
-// scalar returns the type of an enum value and its text in [Schema.Enum].
-func (p *parser) scalar(value jsontext.Value) (Type, string) {
-	switch value.Kind() {
-	case '"':
-		text, _ := jsontext.AppendUnquote(nil, value) // the decoder has checked it
-		return String, string(text)
-	case '0':
-		if _, err := ParseLiteral(string(value)); err != nil {
-			p.fail("%w", err)
-		}
-		return Numeric, string(value)
-	case 't', 'f':
-		return Boolean, string(value)
-	case 'n':
-		return Null, string(value)
-	}
-	p.fail("toolgen enforces enums of strings, numbers and booleans only")
-	return Any, ""
-}
-
-func (p *parser) def(name string) *Def {
-	if p.defs[name] == nil {
-		p.defs[name] = &Def{Name: name}
-	}
-	return p.defs[name]
-}
-
-var localRef = regexp.MustCompile(`^#/(?:\$defs|definitions)/([^/~%]+)$`)
-
-func (p *parser) ref() *Def {
-	match := localRef.FindStringSubmatch(p.string())
-	if match == nil {
-		p.fail(`want a reference of the form "#/$defs/NAME"`)
-		return nil
-	}
-	return p.def(match[1])
+	return types
 }
 
 func (p *parser) typeName() Type {
@@ -321,74 +236,23 @@ func (p *parser) typeName() Type {
 	return t
 }
 
-func (p *parser) object(member func(name string)) {
-	p.token('{', "an object")
-	for p.err == nil && p.dec.PeekKind() != '}' {
-		member(p.string())
+// scalar reads the value of "const", or one of those of "enum".
+func (p *parser) scalar() scalar {
+	switch p.dec.PeekKind() {
+	case '"':
+		text := p.string()
+		return scalar{String, text, text}
+	case '0':
+		n := p.number()
+		return scalar{Numeric, n.Text, n.Key()}
+	case 't', 'f':
+		text := string(p.value())
+		return scalar{Boolean, text, text}
+	case 'n':
+		p.skip()
+		return scalar{kind: Null}
 	}
-	p.token('}', "the end of the object")
-}
-
-func (p *parser) array(element func()) {
-	p.token('[', "an array")
-	for p.err == nil && p.dec.PeekKind() != ']' {
-		element()
-	}
-	p.token(']', "the end of the array")
-}
-
-func (p *parser) token(kind jsontext.Kind, want string) string {
-	if p.err != nil {
-		return ""
-	}
-	token, err := p.dec.ReadToken()
-	switch {
-	case err != nil:
-		p.err = err
-	case token.Kind() != kind:
-		p.fail("want %s", want)
-	default:
-		return token.String()
-	}
-	return ""
-}
-
-func (p *parser) string() string { return p.token('"', "a string") }
-
-func (p *parser) bool() bool {
-	if p.dec.PeekKind() == 't' {
-		return p.token('t', "true or false") != ""
-	}
-	p.token('f', "true or false")
-	return false
-}
-
-func (p *parser) number() *Number {
-	n, err := ParseLiteral(p.token('0', "a number"))
-	if err != nil {
-		p.fail("%w", err)
-	}
-	return &n
-}
-
-func (p *parser) count() *int {
-	n, err := strconv.ParseUint(p.number().Plain(), 10, 31)
-	if err != nil {
-		p.fail("want a whole number from 0 to 2147483647")
-	}
-	return new(int(n))
-}
-
-// value reads any JSON value and returns a compact copy.
-func (p *parser) value() jsontext.Value {
-	if p.err != nil {
-		return nil
-	}
-	var value jsontext.Value
-	if value, p.err = p.dec.ReadValue(); p.err != nil {
-		return nil
-	}
-	value = value.Clone()
-	p.err = value.Compact()
-	return value
+	p.skip()
+	p.fail("toolgen enforces enums of strings, numbers and booleans only")
+	return scalar{}
 }

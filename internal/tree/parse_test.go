@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -18,6 +19,25 @@ func TestParseAndEncode(t *testing.T) {
 			`{"description":"D","anyOf":[{"type":"string","maxLength":2},{"type":"null"}]}`},
 		{"const", `{"const":"a"}`, `{"type":"string","enum":["a"]}`},
 		{"an enum of several types", `{"enum":["a",1,null]}`, `{"anyOf":[{"type":"string","enum":["a"]},{"type":"number","enum":[1]},{"type":"null"}]}`},
+		{"const beside enum", `{"const":1.0,"enum":["1",2,1e0]}`, `{"type":"number","enum":[1e0]}`},
+		{"a type that covers another", `{"type":["integer","number","number"]}`, `{"type":"number"}`},
+		{"an unknown format", `{"format":"int32","type":"integer","description":"D"}`,
+			`{"type":"integer","description":"D\n(format: int32)"}`},
+		{"nested definitions do not replace the root's",
+			`{"$defs":{"X":{"maxLength":2}},"items":{"$defs":{"X":{}},"$ref":"#/$defs/X"}}`,
+			`{"items":{"$ref":"#/$defs/X"},"$defs":{"X":{"maxLength":2}}}`},
+		{"unless they have an $id",
+			`{"$defs":{"X":{"maxLength":2}},"items":{"$ref":"#/$defs/X","$defs":{"X":{}},"$id":"item"}}`,
+			`{"items":{"$ref":"#/$defs/X"},"$defs":{"X":{}}}`},
+		{"or the root has none of that name", `{"items":{"$defs":{"X":{"maxLength":2}},"items":{"$ref":"#/$defs/X"}}}`,
+			`{"items":{"items":{"$ref":"#/$defs/X"}},"$defs":{"X":{"maxLength":2}}}`},
+		{"two definitions of one name",
+			`{"$defs":{"a/b":{}},"definitions":{"a b":{},"a_b":{"minimum":1}},` +
+				`"items":{"$ref":"#/$defs/a~1b"},"additionalProperties":{"$ref":"#/definitions/a%5Fb"}}`,
+			`{"items":{"$ref":"#/$defs/a_b"},"additionalProperties":{"$ref":"#/$defs/a_b2"},` +
+				`"$defs":{"a_b":{},"a_b2":{"minimum":1}}}`},
+		{"a reference to the root", `{"items":{"$ref":"#"}}`,
+			`{"items":{"$ref":"#/$defs/root"},"$defs":{"root":{"items":{"$ref":"#/$defs/root"}}}}`},
 		{"two patterns", `{"pattern":"a","allOf":[{"pattern":"b"}]}`, `{"pattern":"a","allOf":[{"pattern":"b"}]}`},
 		{"only the definitions in use", `{"items":{"$ref":"#/definitions/b"},"definitions":{"a":{},"b":{"items":{"$ref":"#/definitions/b"}}}}`,
 			`{"items":{"$ref":"#/$defs/b"},"$defs":{"b":{"items":{"$ref":"#/$defs/b"}}}}`},
@@ -39,6 +59,11 @@ func TestParseAndEncode(t *testing.T) {
 func TestParseRefusesWhatIsNotEnforced(t *testing.T) {
 	for text, want := range map[string]string{
 		`{"properties":{"a":{"not":{}}}}`:                         `at /properties/a/not: toolgen does not enforce the keyword "not"`,
+		`{"$ref":"#/$defs/a","$defs":{"a":{"items":{"if":{}}}}}`:  "at /$defs/a/items/if: ",
+		`{"const":"c","enum":["a","b"]}`:                          "not in the enum",
+		`{"oneOf":[{"enum":["a",null]},{"type":"null"}]}`:         "take null",
+		`{"propertyNames":{"type":"integer"}}`:                    "schema of a string",
+		`{"type":[]}`:                                             "at least one type",
 		`{"type":"text"}`:                                         "not a type",
 		`{"required":["a"]}`:                                      "not among the properties",
 		`{"anyOf":[{"type":"integer"},{"type":"number"}]}`:        "must differ in type",
@@ -70,5 +95,27 @@ func TestContractLeavesOutProse(t *testing.T) {
 	}
 	if got, want := string(s.Contract()), `{"properties":{"description":{"default":1}}}`; got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestParseLimitsNesting(t *testing.T) {
+	text := strings.Repeat(`{"items":`, 5000) + "{}" + strings.Repeat("}", 5000)
+	if _, err := Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), "levels of nesting") {
+		t.Errorf("got %.100v", err)
+	}
+}
+
+// Each definition uses the next one twice, so a parser that follows every path never ends.
+func TestParseDerivesEachDefinitionOnce(t *testing.T) {
+	var defs strings.Builder
+	for i := range 200 {
+		fmt.Fprintf(&defs, `"%d":{"anyOf":[{"$ref":"#/$defs/%d"},{"$ref":"#/$defs/%[2]d"}]},`, i, i+1)
+	}
+	s, err := Parse([]byte(`{"$ref":"#/$defs/0","$defs":{` + defs.String() + `"200":{"type":"null"}}}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if target, nullable, _ := s.Resolve(); !nullable || target.Members() != nil {
+		t.Errorf("it takes null: %v, and %d other members", nullable, len(target.Members()))
 	}
 }

@@ -3,6 +3,15 @@
 //
 // The generator builds trees and the runtime parses them. Both render through
 // this package, so a schema has the same bytes wherever it is printed.
+//
+// The files fall into three groups:
+//
+//   - The tree: schema.go, with number.go and pattern.go for the values of keywords.
+//   - From text to tree: parse.go reads the keywords, draft.go settles those that
+//     depend on one another, and reference.go follows each "$ref". Then derive.go
+//     works out what a reader will ask, and lookup.go answers it.
+//   - From tree to text: encode.go writes a schema, and render.go and mcp.go a list
+//     of tools. rewrite.go, strict.go and local.go adapt a copy to a provider's dialect.
 package tree
 
 import (
@@ -110,15 +119,15 @@ func (s *Schema) All() iter.Seq[*Schema] {
 
 // walk visits s, every node within it, and each definition that they use, once.
 func (s *Schema) walk(visit func(*Schema)) {
-	var seen []*Def
+	seen := map[*Def]bool{}
 	var walk func(*Schema)
 	walk = func(s *Schema) {
 		if s == nil {
 			return
 		}
 		visit(s)
-		if s.Ref != nil && !slices.Contains(seen, s.Ref) {
-			seen = append(seen, s.Ref)
+		if s.Ref != nil && !seen[s.Ref] {
+			seen[s.Ref] = true
 			walk(s.Ref.Schema)
 		}
 		for _, member := range s.AnyOf {
