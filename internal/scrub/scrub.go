@@ -1,39 +1,63 @@
 // Package scrub takes secrets out of free text.
+//
+// An error may quote a secret in a URL, in HTML, in JSON or for a shell, and in
+// several of these at once. So besides looking for each secret as it is, scrub
+// undoes every escape in both the text and the secret, and compares what is left.
 package scrub
 
-import (
-	"cmp"
-	"net/url"
-	"slices"
-	"strconv"
-	"strings"
-
-	"github.com/go-json-experiment/json/jsontext"
-)
+import "strings"
 
 // Mask stands in for a secret.
 const Mask = "[secret]"
 
-// Text replaces each of secrets in text, also where it is quoted as Go or JSON
-// would quote it, or escaped for a URL.
+// minInWord is the length from which a secret is found inside a word. A shorter
+// one, such as "0", would be found by chance, and would garble the text.
+const minInWord = 6
+
+// Text replaces each of secrets in text with [Mask], however its punctuation is
+// escaped. A secret of under six bytes is replaced only as a whole word. The time
+// taken is linear in the sizes of text and secrets.
 func Text(text string, secrets []string) string {
 	if len(secrets) == 0 {
 		return text
 	}
-	var spellings []string
+	literal, unescaped := newMatcher(), newMatcher()
 	for _, secret := range secrets {
-		if secret == "" || len(secret) > len(text) {
-			continue
+		if len(secret) <= len(text) { // no escape makes it shorter
+			literal.add([]byte(secret))
+			unescaped.add(unescape(secret).text)
 		}
-		inGo := strconv.Quote(secret)
-		inJSON, _ := jsontext.AppendQuote(nil, secret) // invalid UTF-8 becomes U+FFFD
-		spellings = append(spellings, secret, inGo[1:len(inGo)-1], string(inJSON[1:len(inJSON)-1]), url.QueryEscape(secret), url.PathEscape(secret))
 	}
-	// The longest go first, or a secret that starts another would leave its tail.
-	slices.SortFunc(spellings, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
-	var pairs []string
-	for _, spelling := range slices.Compact(spellings) {
-		pairs = append(pairs, spelling, Mask)
+
+	ends := make([]int, len(text)) // where the longest secret that starts at each byte ends
+	for start, end := range literal.matches([]byte(text)) {
+		ends[start] = max(ends[start], end)
 	}
-	return strings.NewReplacer(pairs...).Replace(text)
+	plain := unescape(text)
+	for start, end := range unescaped.matches(plain.text) {
+		start, end = plain.origin(start), plain.origin(end)
+		ends[start] = max(ends[start], end)
+	}
+	return mask(text, ends)
+}
+
+// mask puts one Mask in the place of each secret, or of several that overlap.
+func mask(text string, ends []int) string {
+	var masked strings.Builder
+	hiddenUntil := 0
+	for i, end := range ends {
+		switch {
+		case i < hiddenUntil:
+		case end > 0:
+			masked.WriteString(Mask)
+		default:
+			masked.WriteByte(text[i])
+		}
+		hiddenUntil = max(hiddenUntil, end)
+	}
+	return masked.String()
+}
+
+func isAlphanumeric(c byte) bool {
+	return ('0' <= c && c <= '9') || ('a' <= c && c <= 'z') || ('A' <= c && c <= 'Z')
 }
