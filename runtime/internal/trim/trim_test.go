@@ -21,18 +21,37 @@ func keys(n int) string {
 
 var long = `"` + strings.Repeat(`é\n\ud83d\ude00`, 500) + `"`
 
+// merge joins the members of objects.
+func merge(objects ...string) string {
+	return strings.ReplaceAll(strings.Join(objects, "\n"), "}\n{", ",")
+}
+
+const skips = "Ask for fewer items: any cursor or next page skips the cut ones."
+
 var cases = []struct {
 	name, value string
 	want        []string
 }{
-	{"a cursor after rows", `{"rows":` + list(5000, `{"id":1}`) + `,"total":5000,"cursor":"next"}`,
-		[]string{`{"id":1}],"total":5000,"cursor":"next","_truncated":"Too long to show whole. /rows has the first `, " of 5000 items."}},
-	{"a cursor further in", `{"page":{"text":` + long + `,"cursor":"next"},"tags":["a"]}`, []string{`…","cursor":"next"},"tags":["a"]`, "/page/text is cut"}},
-	{"two large values", `{"a":` + long + `,"b":` + list(5000, "1") + `,"c":1}`, []string{`…","b":[1,1,1`, `"c":1`, "/a is cut", "/b has"}},
-	{"an array", list(5000, "true"), []string{`{"result":[true,`, "The result has the first"}},
+	{"a cursor after rows", `{"rows":` + list(5000, `{"id":1}`) + `,"total":5000,"cursor":"next"}`, []string{
+		`{"id":1}],"total":5000,"cursor":"next","_truncated":"Too long to show whole. /rows has the first `,
+		" of 5000 items. " + skips,
+	}},
+	{"a cursor further in", `{"page":{"text":` + long + `,"cursor":"next"},"tags":["a"]}`,
+		[]string{`…","cursor":"next"},"tags":["a"]`, "/page/text is cut", skips}},
+	{"two large values", `{"a":` + long + `,"b":` + list(5000, "1") + `,"c":1}`,
+		[]string{`…","b":[1,1,1`, `"c":1`, "/a is cut", "/b has"}},
+	{"a long cursor beside large values",
+		`{"a":` + long + `,"b":` + long + `,"c":` + long + `,"nextPageToken":"` + strings.Repeat("x", 250) + `"}`,
+		[]string{`"nextPageToken":"` + strings.Repeat("x", 250) + `"`, "/c is cut"}},
+	{"an array", list(5000, "true"), []string{`{"result":[true,`, "The result has the first", skips}},
 	{"one large element", `[{"text":` + long + `,"id":7},2]`, []string{`…","id":7}]`, "the first 1 of 2 items"}},
-	{"a map", `{"counts":` + keys(5000) + `,"cursor":"next"}`, []string{`{"k0":0,"k1":1,`, `"cursor":"next"`, " of 5000 keys."}},
-	{"a string", long, []string{`{"result":"é\n`}},
+	{"a map", `{"counts":` + keys(5000) + `,"cursor":"next"}`,
+		[]string{`{"k0":0,"k1":1,`, `"cursor":"next"`, " of 5000 keys."}},
+	{"a total after many keys", merge(keys(5000), `{"total":5000,"page_info":{"end":"e"}}`),
+		[]string{`{"k0":0,"k1":1,`, `,"total":5000,"page_info":{"end":"e"},"_truncated"`, " of 5002 keys.", skips}},
+	{"a total among its like", merge(strings.ReplaceAll(keys(5000), "k", "total_"), `{"Total":7}`, keys(5000)),
+		[]string{`{"total_0":0,`, `"Total":7`}},
+	{"a string", long, []string{`{"result":"é\n`, ` bytes."}`}},
 	{"our own key", `{"_truncated":` + long + `}`, []string{`{"result":{"_truncated":"é`}},
 	{"a number", strings.Repeat("1", 5000), []string{`{"_truncated":"Too long`}},
 	{"deep nesting", strings.Repeat("[", 4000) + strings.Repeat("]", 4000), []string{`{"result":[[[`}},
@@ -41,7 +60,8 @@ var cases = []struct {
 func check(t *testing.T, value string, limit int) string {
 	t.Helper()
 	noted, kept := JSON(value, limit)
-	if len(noted) > limit || !jsontext.Value(noted).IsValid() || kept != "" && !jsontext.Value(kept).IsValid() {
+	valid := jsontext.Value(noted).IsValid() && (kept == "" || jsontext.Value(kept).IsValid())
+	if len(noted) > limit || !valid {
 		t.Fatalf("limit %d gave %d bytes: %s", limit, len(noted), noted)
 	}
 	return noted
@@ -61,10 +81,17 @@ func TestJSON(t *testing.T) {
 	}
 }
 
+func TestTheWarningOutlastsTheDetails(t *testing.T) {
+	if got := check(t, `{"rows":`+list(5000, "1")+`,"cursor":"next"}`, 220); !strings.Contains(got, skips) {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestText(t *testing.T) {
 	for limit := 64; limit < 70; limit++ {
 		noted, kept := Text(strings.Repeat("日本語", 100), limit)
-		if len(noted) > limit || len(noted) < limit-2 || !utf8.ValidString(kept) || noted != kept+"\n[Truncated: the whole has 900 bytes.]" {
+		want := kept + "\n[Truncated: the whole has 900 bytes.]"
+		if len(noted) > limit || len(noted) < limit-2 || !utf8.ValidString(kept) || noted != want {
 			t.Errorf("limit %d gave %q", limit, noted)
 		}
 	}
