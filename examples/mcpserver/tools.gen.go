@@ -160,6 +160,7 @@ func (c *toolCallSearchNotes) Write(w *wire.Writer) {
 	wire.WriteSlice(w, &c.result, toolWriteNote)
 }
 
+// toolWriteNote writes main.Note.
 func toolWriteNote(w *wire.Writer, v *Note) {
 	w.BeginObject()
 	wire.WriteInt(w.Key("id"), &v.ID)

@@ -66,6 +66,7 @@ func (c *toolCallOrderStatus) Write(w *wire.Writer) {
 	toolWriteStatus(w, &c.result)
 }
 
+// toolWriteStatus writes main.Status.
 func toolWriteStatus(w *wire.Writer, v *Status) {
 	w.BeginObject()
 	wire.WriteString(w.Key("state"), &v.State)

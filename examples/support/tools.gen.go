@@ -129,8 +129,7 @@ type toolCallListOrders struct {
 }
 
 func (c *toolCallListOrders) Read(r *wire.Reader) {
-	for r.BeginObject(); r.NextKey(); {
-	}
+	r.EmptyObject()
 }
 
 func (c *toolCallListOrders) Inject(ctx context.Context) (err error) {
@@ -250,6 +249,7 @@ func (c *toolCallRefundOrder) Write(w *wire.Writer) {
 	toolWriteOrder(w, &c.result)
 }
 
+// toolWriteOrder writes main.Order.
 func toolWriteOrder(w *wire.Writer, v *Order) {
 	w.BeginObject()
 	wire.WriteString(w.Key("id"), &v.ID)
@@ -260,6 +260,7 @@ func toolWriteOrder(w *wire.Writer, v *Order) {
 	w.EndObject()
 }
 
+// toolWriteReview writes main.Review.
 func toolWriteReview(w *wire.Writer, v *Review) {
 	w.BeginObject()
 	wire.WriteInt(w.Key("stars"), &v.Stars)

@@ -174,6 +174,7 @@ func (c *toolCallSearchIssues) Write(w *wire.Writer) {
 	wire.WriteSlice(w, &c.result, toolWriteIssue)
 }
 
+// toolReadBooking reads manual.Booking, and validates it.
 func toolReadBooking(r *wire.Reader, v *Booking) {
 	for r.BeginObject(); r.NextKey(); {
 		switch r.Key() {
@@ -190,6 +191,7 @@ func toolReadBooking(r *wire.Reader, v *Booking) {
 	r.Validate(v)
 }
 
+// toolReadPriority reads manual.Priority by the names of its constants.
 func toolReadPriority(r *wire.Reader, v *Priority) {
 	switch r.Name() {
 	case "low":
@@ -199,6 +201,7 @@ func toolReadPriority(r *wire.Reader, v *Priority) {
 	}
 }
 
+// toolReadRightTriangle reads manual.RightTriangle.
 func toolReadRightTriangle(r *wire.Reader, v *RightTriangle) {
 	for r.BeginObject(); r.NextKey(); {
 		switch r.Key() {
@@ -208,6 +211,7 @@ func toolReadRightTriangle(r *wire.Reader, v *RightTriangle) {
 	}
 }
 
+// toolReadSearch reads manual.Search.
 func toolReadSearch(r *wire.Reader, v *Search) {
 	for r.BeginObject(); r.NextKey(); {
 		switch r.Key() {
@@ -223,6 +227,7 @@ func toolReadSearch(r *wire.Reader, v *Search) {
 	}
 }
 
+// toolReadShape reads manual.Shape.
 func toolReadShape(r *wire.Reader, v *Shape) {
 	switch r.Variant() {
 	case "right_triangle":
@@ -236,6 +241,7 @@ func toolReadShape(r *wire.Reader, v *Shape) {
 	}
 }
 
+// toolReadSquare reads manual.Square.
 func toolReadSquare(r *wire.Reader, v *Square) {
 	for r.BeginObject(); r.NextKey(); {
 		switch r.Key() {
@@ -245,6 +251,7 @@ func toolReadSquare(r *wire.Reader, v *Square) {
 	}
 }
 
+// toolWriteIssue writes manual.Issue.
 func toolWriteIssue(w *wire.Writer, v *Issue) {
 	w.BeginObject()
 	wire.WriteString(w.Key("title"), &v.Title)

@@ -191,8 +191,7 @@ type toolCallExportSales struct {
 }
 
 func (c *toolCallExportSales) Read(r *wire.Reader) {
-	for r.BeginObject(); r.NextKey(); {
-	}
+	r.EmptyObject()
 }
 
 func (c *toolCallExportSales) Run(ctx context.Context) error {
@@ -347,6 +346,7 @@ func (c *toolCallSubmitStocktake) Write(w *wire.Writer) {
 	toolWriteStocktake(w, &c.result)
 }
 
+// toolReadAddress reads tools.Address.
 func toolReadAddress(r *wire.Reader, v *Address) {
 	for r.BeginObject(); r.NextKey(); {
 		switch r.Key() {
@@ -360,6 +360,7 @@ func toolReadAddress(r *wire.Reader, v *Address) {
 	}
 }
 
+// toolReadBoth reads tools.Both.
 func toolReadBoth(r *wire.Reader, v *Both) {
 	for r.BeginObject(); r.NextKey(); {
 		switch r.Key() {
@@ -371,6 +372,7 @@ func toolReadBoth(r *wire.Reader, v *Both) {
 	}
 }
 
+// toolReadContains reads tools.Contains.
 func toolReadContains(r *wire.Reader, v *Contains) {
 	for r.BeginObject(); r.NextKey(); {
 		switch r.Key() {
@@ -380,6 +382,7 @@ func toolReadContains(r *wire.Reader, v *Contains) {
 	}
 }
 
+// toolReadDocument reads tools.Document.
 func toolReadDocument(r *wire.Reader, v *Document) {
 	for r.BeginObject(); r.NextKey(); {
 		switch r.Key() {
@@ -389,6 +392,7 @@ func toolReadDocument(r *wire.Reader, v *Document) {
 	}
 }
 
+// toolReadFill reads tools.Fill.
 func toolReadFill(r *wire.Reader, v *Fill) {
 	for r.BeginObject(); r.NextKey(); {
 		switch r.Key() {
@@ -400,6 +404,7 @@ func toolReadFill(r *wire.Reader, v *Fill) {
 	}
 }
 
+// toolReadFilter reads tools.Filter.
 func toolReadFilter(r *wire.Reader, v *Filter) {
 	switch r.Variant() {
 	case "both":
@@ -413,6 +418,7 @@ func toolReadFilter(r *wire.Reader, v *Filter) {
 	}
 }
 
+// toolReadInvoice reads tools.Invoice.
 func toolReadInvoice(r *wire.Reader, v *Invoice) {
 	for r.BeginObject(); r.NextKey(); {
 		switch r.Key() {
@@ -424,6 +430,7 @@ func toolReadInvoice(r *wire.Reader, v *Invoice) {
 	}
 }
 
+// toolReadItem reads tools.Item.
 func toolReadItem(r *wire.Reader, v *Item) {
 	for r.BeginObject(); r.NextKey(); {
 		switch r.Key() {
@@ -441,6 +448,7 @@ func toolReadItem(r *wire.Reader, v *Item) {
 	}
 }
 
+// toolReadLevel reads tools.Level.
 func toolReadLevel(r *wire.Reader, v *Level) {
 	for r.BeginObject(); r.NextKey(); {
 		switch r.Key() {
@@ -452,10 +460,12 @@ func toolReadLevel(r *wire.Reader, v *Level) {
 	}
 }
 
+// toolReadLevelByString reads map[string]tools.Level.
 func toolReadLevelByString(r *wire.Reader, v *map[string]Level) {
 	wire.ReadMap(r, v, wire.ReadString, toolReadLevel)
 }
 
+// toolReadOrder reads tools.Order.
 func toolReadOrder(r *wire.Reader, v *Order) {
 	for r.BeginObject(); r.NextKey(); {
 		switch r.Key() {
@@ -465,6 +475,7 @@ func toolReadOrder(r *wire.Reader, v *Order) {
 	}
 }
 
+// toolReadOutline reads tools.Outline.
 func toolReadOutline(r *wire.Reader, v *Outline) {
 	for r.BeginObject(); r.NextKey(); {
 		switch r.Key() {
@@ -474,6 +485,7 @@ func toolReadOutline(r *wire.Reader, v *Outline) {
 	}
 }
 
+// toolReadScript reads tools.Script.
 func toolReadScript(r *wire.Reader, v *Script) {
 	for r.BeginObject(); r.NextKey(); {
 		switch r.Key() {
@@ -483,6 +495,7 @@ func toolReadScript(r *wire.Reader, v *Script) {
 	}
 }
 
+// toolReadScroll reads tools.Scroll.
 func toolReadScroll(r *wire.Reader, v *Scroll) {
 	for r.BeginObject(); r.NextKey(); {
 		switch r.Key() {
@@ -492,6 +505,7 @@ func toolReadScroll(r *wire.Reader, v *Scroll) {
 	}
 }
 
+// toolReadSection reads tools.Section.
 func toolReadSection(r *wire.Reader, v *Section) {
 	for r.BeginObject(); r.NextKey(); {
 		switch r.Key() {
@@ -503,6 +517,7 @@ func toolReadSection(r *wire.Reader, v *Section) {
 	}
 }
 
+// toolReadShipment reads tools.Shipment.
 func toolReadShipment(r *wire.Reader, v *Shipment) {
 	for r.BeginObject(); r.NextKey(); {
 		switch r.Key() {
@@ -532,6 +547,7 @@ func toolReadShipment(r *wire.Reader, v *Shipment) {
 	}
 }
 
+// toolReadStep reads tools.Step.
 func toolReadStep(r *wire.Reader, v *Step) {
 	switch r.Variant() {
 	case "fill":
@@ -549,6 +565,7 @@ func toolReadStep(r *wire.Reader, v *Step) {
 	}
 }
 
+// toolReadStocktake reads tools.Stocktake.
 func toolReadStocktake(r *wire.Reader, v *Stocktake) {
 	for r.BeginObject(); r.NextKey(); {
 		switch r.Key() {
@@ -558,6 +575,7 @@ func toolReadStocktake(r *wire.Reader, v *Stocktake) {
 	}
 }
 
+// toolReadVisit reads tools.Visit.
 func toolReadVisit(r *wire.Reader, v *Visit) {
 	for r.BeginObject(); r.NextKey(); {
 		switch r.Key() {
@@ -567,6 +585,7 @@ func toolReadVisit(r *wire.Reader, v *Visit) {
 	}
 }
 
+// toolWriteAddress writes tools.Address.
 func toolWriteAddress(w *wire.Writer, v *Address) {
 	w.BeginObject()
 	wire.WriteString(w.Key("street"), &v.Street)
@@ -575,6 +594,7 @@ func toolWriteAddress(w *wire.Writer, v *Address) {
 	w.EndObject()
 }
 
+// toolWriteFill writes tools.Fill.
 func toolWriteFill(w *wire.Writer, v *Fill) {
 	w.BeginObject()
 	wire.WriteString(w.Key("selector"), &v.Selector)
@@ -582,6 +602,7 @@ func toolWriteFill(w *wire.Writer, v *Fill) {
 	w.EndObject()
 }
 
+// toolWriteInvoice writes tools.Invoice.
 func toolWriteInvoice(w *wire.Writer, v *Invoice) {
 	w.BeginObject()
 	wire.WriteString(w.Key("email"), &v.Email)
@@ -589,6 +610,7 @@ func toolWriteInvoice(w *wire.Writer, v *Invoice) {
 	w.EndObject()
 }
 
+// toolWriteItem writes tools.Item.
 func toolWriteItem(w *wire.Writer, v *Item) {
 	w.BeginObject()
 	wire.WriteString(w.Key("sku"), &v.SKU)
@@ -599,6 +621,7 @@ func toolWriteItem(w *wire.Writer, v *Item) {
 	w.EndObject()
 }
 
+// toolWriteLevel writes tools.Level.
 func toolWriteLevel(w *wire.Writer, v *Level) {
 	w.BeginObject()
 	wire.WriteInt(w.Key("on_hand"), &v.OnHand)
@@ -606,16 +629,19 @@ func toolWriteLevel(w *wire.Writer, v *Level) {
 	w.EndObject()
 }
 
+// toolWriteLevelByString writes map[string]tools.Level.
 func toolWriteLevelByString(w *wire.Writer, v *map[string]Level) {
 	wire.WriteMap(w, v, wire.WriteString, toolWriteLevel)
 }
 
+// toolWriteOutline writes tools.Outline.
 func toolWriteOutline(w *wire.Writer, v *Outline) {
 	w.BeginObject()
 	toolWriteSection(w.Key("root"), &v.Root)
 	w.EndObject()
 }
 
+// toolWritePage writes tools.Page.
 func toolWritePage(w *wire.Writer, v *Page) {
 	w.BeginObject()
 	if len(v.Items) > 0 {
@@ -628,24 +654,28 @@ func toolWritePage(w *wire.Writer, v *Page) {
 	w.EndObject()
 }
 
+// toolWriteReceipt writes tools.Receipt.
 func toolWriteReceipt(w *wire.Writer, v *Receipt) {
 	w.BeginObject()
 	wire.WriteInt(w.Key("size"), &v.Size)
 	w.EndObject()
 }
 
+// toolWriteScript writes tools.Script.
 func toolWriteScript(w *wire.Writer, v *Script) {
 	w.BeginObject()
 	wire.WriteSlice(w.Key("steps"), &v.Steps, toolWriteStep)
 	w.EndObject()
 }
 
+// toolWriteScroll writes tools.Scroll.
 func toolWriteScroll(w *wire.Writer, v *Scroll) {
 	w.BeginObject()
 	wire.WriteInt(w.Key("pixels"), &v.Pixels)
 	w.EndObject()
 }
 
+// toolWriteSection writes tools.Section.
 func toolWriteSection(w *wire.Writer, v *Section) {
 	w.BeginObject()
 	wire.WriteString(w.Key("heading"), &v.Heading)
@@ -655,6 +685,7 @@ func toolWriteSection(w *wire.Writer, v *Section) {
 	w.EndObject()
 }
 
+// toolWriteShipment writes tools.Shipment.
 func toolWriteShipment(w *wire.Writer, v *Shipment) {
 	w.BeginObject()
 	wire.WriteString(w.Key("order_id"), &v.OrderID)
@@ -671,6 +702,7 @@ func toolWriteShipment(w *wire.Writer, v *Shipment) {
 	w.EndObject()
 }
 
+// toolWriteStatus writes tools.Status.
 func toolWriteStatus(w *wire.Writer, v *Status) {
 	w.BeginObject()
 	wire.WriteString(w.Key("order_id"), &v.OrderID)
@@ -678,6 +710,7 @@ func toolWriteStatus(w *wire.Writer, v *Status) {
 	w.EndObject()
 }
 
+// toolWriteStep writes tools.Step.
 func toolWriteStep(w *wire.Writer, v *Step) {
 	switch m := (*v).(type) {
 	case nil:
@@ -699,12 +732,14 @@ func toolWriteStep(w *wire.Writer, v *Step) {
 	}
 }
 
+// toolWriteStocktake writes tools.Stocktake.
 func toolWriteStocktake(w *wire.Writer, v *Stocktake) {
 	w.BeginObject()
 	wire.WriteMap(w.Key("levels"), &v.Levels, wire.WriteString, toolWriteLevelByString)
 	w.EndObject()
 }
 
+// toolWriteVisit writes tools.Visit.
 func toolWriteVisit(w *wire.Writer, v *Visit) {
 	w.BeginObject()
 	wire.WriteString(w.Key("url"), &v.URL)

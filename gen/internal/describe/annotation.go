@@ -24,6 +24,7 @@ func (b *builder) annotate(s *tree.Schema, uses []model.Value, at place) *tree.S
 		if use.Type.Kind == model.Duration {
 			hint = `A duration such as "1m30s".`
 		}
+		hint = cmp.Or(use.Type.Hint, hint)
 		if use.Notes.HasBareEnum() {
 			hint = glossary(use.Type.Innermost().Constants, elements(s).Enum)
 		}
@@ -31,13 +32,24 @@ func (b *builder) annotate(s *tree.Schema, uses []model.Value, at place) *tree.S
 			exemplified = &uses[i]
 		}
 	}
-	if description := strings.TrimSpace(cmp.Or(doc, s.Description) + "\n" + hint); description != "" {
+	if doc != "" {
 		s = annotatable(s)
-		s.Description = description
+		s.Description = doc
 	}
+	s = withSentence(s, hint)
 	if exemplified != nil {
 		s = annotatable(s)
 		b.addExamples(s, *exemplified, exemplified != &uses[0], at)
+	}
+	return s
+}
+
+// withSentence returns s with a further line in its description.
+func withSentence(s *tree.Schema, sentence string) *tree.Schema {
+	description := strings.TrimSpace(s.Description + "\n" + sentence)
+	if description != "" {
+		s = annotatable(s)
+		s.Description = description
 	}
 	return s
 }
@@ -50,7 +62,7 @@ func annotatable(s *tree.Schema) *tree.Schema {
 	return &tree.Schema{AnyOf: []*tree.Schema{s}}
 }
 
-// glossary lists the constants that have comments, less any that a non-nil enum rules out.
+// glossary lists the constants that have comments, apart from any that a non-nil enum rules out.
 func glossary(constants []model.Constant, enum []string) string {
 	var lines []string
 	for _, c := range constants {
@@ -75,7 +87,7 @@ func (b *builder) addExamples(s *tree.Schema, from model.Value, ofType bool, at 
 			case ofType:
 				at.topLevel = false
 				alone := newBuilder(b.tool, false, b.diags)
-				alone.recursive = b.recursive
+				alone.defined = b.defined
 				b.fits(d, example, alone.value(model.Value{Type: from.Type}, at))
 			default:
 				b.fits(d, example, s)
@@ -89,12 +101,14 @@ func (b *builder) addExamples(s *tree.Schema, from model.Value, ofType bool, at 
 func (b *builder) sample(d *directive.Directive, s *tree.Schema) (string, bool) {
 	value := jsontext.Value(d.Text)
 	err := value.Compact(jsontext.AllowDuplicateNames(false), jsontext.AllowInvalidUTF8(false))
-	isJSON, target := err == nil, lessNull(s)
+	target := withoutNull(s)
+	isString := target.Type == tree.String
+	isOwnNull := value.Kind() == 'n' && target != s
 	takesText := s.IsAny() || slices.ContainsFunc(s.AnyOf, func(m *tree.Schema) bool { return m.Type == tree.String })
 	switch {
-	case isJSON && (target.Type != tree.String || value.Kind() == '"' || value.Kind() == 'n' && target != s):
+	case err == nil && (!isString || value.Kind() == '"' || isOwnNull):
 		return string(value), true
-	case target.Type == tree.String && d.Text[0] != '"', takesText && !strings.ContainsAny(d.Text[:1], `"{[`):
+	case isString && d.Text[0] != '"', takesText && !strings.ContainsAny(d.Text[:1], `"{[`):
 		return quoteJSON(d.Text), true
 	}
 	b.diags.Add(d.Pos, "%s needs JSON here, with its strings in double quotes, but has %s", d, d.Text)
@@ -108,13 +122,16 @@ func quoteJSON(text string) string {
 
 // checkDefault reports a default with which every call that relied on it would fail.
 func (b *builder) checkDefault(d *directive.Directive, value string, s *tree.Schema, t *model.Type) {
-	layers := t.Layers()
-	read := scalarReaders[layers[len(layers)-1].Kind]
-	if !b.fits(d, value, s) || read == nil || value == "null" || slices.ContainsFunc(layers, func(t *model.Type) bool { return t.Kind == model.Quoted }) {
+	if !b.fits(d, value, s) {
+		return
+	}
+	read := scalarReaders[t.Core().Kind]
+	quoted := slices.ContainsFunc(t.Layers(), func(t *model.Type) bool { return t.Kind == model.Quoted })
+	if read == nil || quoted || value == "null" {
 		return
 	}
 	parsed, _ := tree.Parse(s.Source()) // fits has
-	if report := wire.Decode(parsed, []byte(value), read); report.Problems != nil {
+	if report := (wire.Input{Schema: parsed}).Decode([]byte(value), read); report.Problems != nil {
 		b.diags.Add(d.Pos, "%s: %s", d, report.Problems[0].Message)
 	}
 }
@@ -150,14 +167,15 @@ func misfit(s *tree.Schema, err error, value string) string {
 	if err != nil {
 		return err.Error()
 	}
-	_, report := wire.Canonical(s, []byte(value))
+	_, report := wire.Input{Schema: s}.Canonical([]byte(value))
 	var reasons []string
 	for _, p := range report.Problems {
 		reasons = append(reasons, strings.TrimPrefix(shortened(p.Path)+": "+p.Message, ": "))
 	}
 	if reasons == nil && report.Repairs != nil {
 		p := report.Repairs[0]
-		return strings.TrimPrefix(p.Path+": it is only a near miss (the dispatcher would "+p.Message+"); write it exactly", ": ")
+		reason := "it is only a near miss (the dispatcher would " + p.Message + "); write it exactly"
+		return strings.TrimPrefix(p.Path+": "+reason, ": ")
 	}
 	return strings.Join(reasons, "; ")
 }

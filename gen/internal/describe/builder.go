@@ -2,10 +2,8 @@ package describe
 
 import (
 	"cmp"
-	"fmt"
 	"go/token"
 	"slices"
-	"strings"
 
 	"github.com/toolgen/toolgen/gen/internal/diag"
 	"github.com/toolgen/toolgen/gen/internal/directive"
@@ -13,39 +11,66 @@ import (
 	"github.com/toolgen/toolgen/internal/tree"
 )
 
-// maxProperties is the most that OpenAI takes in one schema. It also stops
-// inlining, which can double a schema's size at each level, early.
-const maxProperties = 5000
+// The limits on an input schema. Its types are spelled out at each use, which can
+// double its size at each level, so they are checked while it is built.
+const (
+	maxProperties = 5000 // the most that OpenAI takes in one schema
+	maxInputBytes = 1 << 20
+)
 
 // A builder makes one schema: a tool's input, or its output.
+//
+// It walks the model from the top, and makes a new node for each use of a type,
+// which that use may then narrow. Only the types in defined are built once and
+// referred to. A mistake is reported where it is met, and an empty schema stands
+// in, so that one run finds them all.
 type builder struct {
 	tool   *model.Tool
 	output bool // state shape only, and allow null wherever it can be written
 	diags  *diag.List
 
-	recursive  map[*model.Type]bool
-	defs       map[*model.Type]*tree.Def
-	defNames   model.Names
+	defined  map[*model.Type]bool // the types that go in "$defs"
+	defs     map[*model.Type]*tree.Def
+	defNames model.Names
+	samples  []func() // checks that wait until every definition is whole
+	origins  map[*tree.Schema]origin
+	whole    *tree.Schema // the schema before it is cut back
+
 	properties int
+	bytes      int // no more than the schema will have
 	failures   int
-	samples    []func() // checks that wait until every definition is whole
-	origins    map[*tree.Schema]origin
 }
 
 // An origin is the declaration that a property comes from.
 type origin struct {
 	*model.Field
 	pos token.Position
+
+	// GoPath is the PATH by which a directive on the function names it.
+	GoPath string
+
+	// ForeignTags are the parts of its struct tags that nothing enforces.
+	ForeignTags []string
 }
 
 // A place is where in a tool a value is.
 type place struct {
-	path     string
-	pos      token.Position       // the nearest declaration that the user can edit
+	trail
 	declared *directive.Directive // a //tool:schema from further out
-	expand   bool                 // spell a recursive type out, once
+	expand   bool                 // spell a defined type out
 	topLevel bool
 	nonNil   bool // a nil pointer is left out, not written
+}
+
+// A trail is the way to a value, for messages.
+type trail struct {
+	path   string         // from the function, as in Find.Books[].Title
+	goPath string         // as a PATH on the function
+	pos    token.Position // the nearest declaration that the user can edit
+
+	field     *model.Field // the last one on the way, if any
+	owner     *model.Type  // the last declared struct on the way, if any
+	ownerPath string       // the PATH from owner to field
 }
 
 func newBuilder(tool *model.Tool, output bool, diags *diag.List) *builder {
@@ -55,63 +80,62 @@ func newBuilder(tool *model.Tool, output bool, diags *diag.List) *builder {
 	}
 }
 
+// root returns the whole schema, which is that of v.
 func (b *builder) root(v model.Value) *tree.Schema {
-	b.recursive = recursiveTypes(v.Type)
-	at := place{path: b.tool.Func.Name, pos: b.tool.Pos, expand: true, topLevel: true}
+	b.defined = definedTypes(v.Type, b.output)
+	at := place{trail: trail{path: b.tool.Func.Name, pos: b.tool.Pos}, expand: true, topLevel: true}
 	if b.output {
 		at.path += "()"
+	} else {
+		at.goPath = b.tool.Args.GoPath()
 	}
-	s := b.value(v, at)
-	if b.properties > maxProperties {
-		b.diags.Add(b.tool.Pos, "%s has a schema of over %d properties; use a smaller type", at.path, maxProperties)
-		return &tree.Schema{Type: tree.Object}
+	b.whole = b.value(v, at)
+	if b.output {
+		return withinBudget(b.whole)
 	}
-	for i := 0; i < len(b.samples); i++ {
-		b.samples[i]()
+
+	if !b.tooLarge() {
+		for i := 0; i < len(b.samples); i++ { // a check may add another
+			b.samples[i]()
+		}
+		b.whole.Description = "" // the tool's own says it
 	}
-	if !b.output {
-		s.Description = "" // the tool's own says it
+	if b.bytes > maxInputBytes/16 && !b.tooLarge() { // near enough to be worth measuring
+		b.bytes = len(b.whole.JSON())
 	}
-	return s
+	if b.tooLarge() {
+		b.reportTooLarge()
+		b.whole = &tree.Schema{Type: tree.Object}
+	}
+	return b.whole
 }
 
-// fail reports a type that cannot work, and returns a schema to go on with.
-func (b *builder) fail(at place, format string, args ...any) *tree.Schema {
-	problem := fmt.Sprintf(format, args...)
-	// The first path to a type that many tools share stands for them all.
-	if !slices.ContainsFunc(*b.diags, func(d diag.Diagnostic) bool { return d.Pos == at.pos && strings.HasSuffix(d.Message, problem) }) {
-		b.diags.Add(at.pos, "%s: %s", shortened(at.path), problem)
-	}
-	b.failures++
-	return &tree.Schema{}
-}
-
-// shortened cuts the middle from a path that goes round and round.
-func shortened(path string) string {
-	const end = 60
-	if runes := []rune(path); len(runes) > 2*end {
-		return string(runes[:end]) + "…" + string(runes[len(runes)-end:])
-	}
-	return path
+func (b *builder) tooLarge() bool {
+	return !b.output && (b.properties > maxProperties || b.bytes > maxInputBytes)
 }
 
 // value returns a new schema for v.
 func (b *builder) value(v model.Value, at place) *tree.Schema {
+	if b.tooLarge() {
+		b.failures++
+		return &tree.Schema{}
+	}
 	if v.Pos.IsValid() {
 		at.pos = v.Pos
 	}
 	at.declared = cmp.Or(at.declared, v.Directive(directive.Schema))
 	layers := v.Type.Layers()
-	inner := layers[len(layers)-1]
-	if at.topLevel && v.Type.Go == nil && v.Type.Display != "" && inner.Kind != model.Invalid {
+	core := layers[len(layers)-1]
+	if at.topLevel && v.Type.Go == nil && v.Type.Display != "" && core.Kind != model.Invalid {
 		return b.unnameable(v.Type, at)
 	}
 
 	var s *tree.Schema
-	if b.recursive[inner] && !at.expand {
-		s, layers = b.reference(inner, at), layers[:len(layers)-1]
+	if b.defined[core] && !at.expand {
+		s = b.reference(core, at)
+		layers = layers[:len(layers)-1]
 	} else {
-		s = b.shape(inner, at)
+		s = b.shape(core, at)
 	}
 	uses := []model.Value{v}
 	for _, t := range layers {
@@ -124,22 +148,41 @@ func (b *builder) value(v model.Value, at place) *tree.Schema {
 	}
 	for i, t := range slices.Backward(layers) {
 		switch {
-		case t.Go == nil && t.Kind != model.Struct && t.Validators != nil:
+		case t.Go == nil && t.Kind != model.Struct && (t.Validators != nil || t.Kind == model.Converted):
 			return b.unnameable(t, at)
 		case t.Kind == model.Quoted:
 			s = b.quoted(s, t.Elem, at)
-		case t.Kind == model.Nullable,
-			t.Kind == model.Pointer && b.output && (!at.nonNil || slices.ContainsFunc(layers[:i], isPointer)):
+		case b.allowsNull(t, layers[:i], at):
 			s = orNull(s)
 		}
 	}
-	return b.annotate(s, uses, at)
+	s = b.annotate(s, uses, at)
+	b.bytes += leastBytes(s)
+	return s
 }
 
-func isPointer(t *model.Type) bool { return t.Kind == model.Pointer }
+// allowsNull reports whether the layer t, which lies within outer, adds null to a schema.
+func (b *builder) allowsNull(t *model.Type, outer []*model.Type, at place) bool {
+	if t.Kind != model.Pointer {
+		return t.Kind == model.Nullable || (t.Kind == model.Converted && t.TakesNull)
+	}
+	// A field's omitempty sees only the outermost pointer, and not into a conversion.
+	hidesNil := func(t *model.Type) bool { return t.Kind == model.Pointer || t.Kind == model.Converted }
+	leftOut := at.nonNil && !slices.ContainsFunc(outer, hidesNil)
+	return b.output && !t.NilIsEmpty && !leftOut
+}
 
-func (b *builder) unnameable(t *model.Type, at place) *tree.Schema {
-	return b.fail(at, "generated code cannot name %s, which is unexported or internal to another package; export it, or declare a type of your own", t.Display)
+// leastBytes returns a lower bound on the size of s, without its properties.
+func leastBytes(s *tree.Schema) int {
+	n := len("{}") + len(s.Type) + len(s.Description)
+	s = withoutNull(s)
+	for _, value := range s.Enum {
+		n += len(value) + len(",")
+	}
+	for _, pattern := range s.Patterns {
+		n += len(pattern.String())
+	}
+	return n
 }
 
 // shape returns the schema that the structure of t gives.
@@ -150,14 +193,15 @@ func (b *builder) shape(t *model.Type, at place) *tree.Schema {
 	if t.OwnCodec { // in the other direction; the schema is not that of its elements
 		at.declared = nil
 	}
-	if t.Go == nil && t.Display != "" && slices.Contains([]model.Kind{model.Struct, model.Union, model.NamedInt}, t.Kind) {
+	hasHelper := t.Kind == model.Struct || t.Kind == model.Union || t.Kind == model.NamedInt
+	if hasHelper && t.Go == nil && t.Display != "" {
 		return b.unnameable(t, at)
 	}
 	switch t.Kind {
 	case model.Invalid:
-		return b.fail(at, "%s", t.Problem)
+		return b.invalid(t, at)
 	case model.JSON:
-		return b.fail(at, `%s has its own JSON methods, so its shape is unknown; state it, as in //tool:schema {"type":"string"}, above the field, the type, or type _ = %[1]s in this package`, t.Display)
+		return b.schemaMissing(t, at)
 	case model.Any, model.Raw:
 		return &tree.Schema{}
 	case model.Slice, model.Array:
@@ -170,7 +214,8 @@ func (b *builder) shape(t *model.Type, at place) *tree.Schema {
 		return b.dictionary(t, at)
 	case model.Struct:
 		if t.Opaque && !b.output {
-			return b.fail(at, "%s has no exported field for the model to set; use another type, or have the host supply it with //tool:inject", t.Display)
+			return b.failRemovable(at, withPath(t)+" has no exported field for the model to set; "+
+				"give it a //tool:convert, or have the host supply it with //tool:inject")
 		}
 		return b.object(t, at)
 	case model.Union:
@@ -188,7 +233,8 @@ func (b *builder) shape(t *model.Type, at place) *tree.Schema {
 
 // element returns the schema of a slice's or a map's elements, or of its keys.
 func (b *builder) element(t *model.Type, at place, step string) *tree.Schema {
-	at = place{path: at.path + step, pos: at.pos, declared: at.declared}
+	at = place{trail: at.trail, declared: at.declared}
+	at.path += step
 	if t.Go == nil && t.Bare().Elem != nil && t.Innermost().Kind != model.Invalid {
 		return b.unnameable(t, at) // it needs a function of its own
 	}
@@ -211,65 +257,16 @@ func (b *builder) dictionary(t *model.Type, at place) *tree.Schema {
 
 func isEmpty(s *tree.Schema) bool { return s.IsAny() && string(s.Source()) == "{}" }
 
-func (b *builder) object(t *model.Type, at place) *tree.Schema {
-	s := &tree.Schema{Type: tree.Object, Closed: !b.output}
-	if t.Injects != "" && !at.topLevel {
-		return b.fail(at, "the field %s.%s is injected, which only a top-level argument field can be; move it there", t.Display, t.Injects)
-	}
-	first := map[string]token.Position{}
-	for i := range t.Fields {
-		field := &t.Fields[i]
-		if b.properties++; b.properties > maxProperties {
-			break
-		}
-		inner := place{path: at.path + "." + field.Key, pos: at.pos, nonNil: len(field.OmitWhen) > 0}
-		if field.Path != nil {
-			inner.path = at.path + "." + field.Path[len(field.Path)-1].Name
-		}
-		if field.Pos.IsValid() {
-			inner.pos = field.Pos
-		}
-		if other, repeated := first[field.Key]; repeated {
-			b.diags.Conflict(inner.pos, other, "%s has two arguments named %q; rename one with //tool:name or a json tag", at.path, field.Key)
-			continue
-		}
-		first[field.Key] = inner.pos
-		if t.Display == "" && field.Type.Go == nil && len(field.Path) == 1 && field.Type.Innermost().Kind != model.Invalid {
-			b.unnameable(field.Type, inner) // a parameter's type is spelled out
-		}
-		s.Properties = append(s.Properties, b.property(field, inner))
-	}
-	return s
-}
-
-func (b *builder) property(field *model.Field, at place) tree.Property {
-	p := tree.Property{Name: field.Key, Schema: b.value(field.Value, at)}
-	if b.output {
-		p.Required = len(field.OmitWhen) == 0 && !slices.ContainsFunc(field.Path[:len(field.Path)-1], func(s model.Step) bool { return s.Pointer })
-		return p
-	}
-	p.Required = !field.Optional
-	if d := field.Directive(directive.Required, directive.Optional, directive.Default); d != nil {
-		p.Required = d.Name == directive.Required
-	}
-	if d := field.Directive(directive.Default); d != nil && !p.Required {
-		s := annotatable(p.Schema)
-		if value, ok := b.sample(d, s); ok {
-			p.Schema, s.Default = s, value
-			b.samples = append(b.samples, func() { b.checkDefault(d, value, s, field.Type) })
-		}
-	}
-	b.origins[p.Schema] = origin{field, at.pos}
-	return p
-}
-
 // declared returns the schema that a //tool:schema states for t.
 func (b *builder) declared(t *model.Type, at place) *tree.Schema {
 	root, _ := tree.Parse([]byte(at.declared.Text)) // the directive's parser has checked it
 	if t.Kind == model.Text && root.Type != tree.String {
 		b.diags.Add(at.declared.Pos, `//tool:schema: %s is sent as text, so its schema needs "type":"string"`, t.Display)
 	}
-	b.tool.StatedOutput = b.tool.StatedOutput || b.output
+	if b.output && at.declared.Pos.IsValid() { // toolgen's own schemas have no position, and are true
+		b.tool.StatedOutput = true
+	}
+	b.bytes += len(at.declared.Text) / 2 // some of it is counted again as a value
 	renamed := map[*tree.Def]bool{}
 	for _, s := range slices.Collect(root.All()) {
 		if s.Ref != nil && !renamed[s.Ref] {

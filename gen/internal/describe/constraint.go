@@ -83,51 +83,73 @@ func (b *builder) constrain(s *tree.Schema, v model.Value) {
 		return
 	}
 	for _, d := range v.Notes.Set {
-		k, isKeyword := keywords[d.Name]
-		if !isKeyword {
-			continue
-		}
-		target := elements(s)
-		if k.appliesTo == tree.Array {
-			target = lessNull(s)
-		}
-		switch {
-		case target.Type != k.appliesTo && !(target.Type == tree.Integer && k.appliesTo == tree.Numeric) && !target.IsAny():
-			b.diags.Add(d.Pos, "%s applies to %s, but the value is %s (%s); %s",
-				d, nouns[k.appliesTo], nouns[target.Type], v.Type.Display, counterpart(d.Name, lessNull(s).Type))
-		case d.Name == directive.Format && target.Format != "" && target.Format != d.Text:
-			b.diags.Add(d.Pos, "%s contradicts the format %s of %s; remove it", d, target.Format, v.Type.Display)
-		default:
-			empty := impossible(target)
-			if k.narrow(target, d); !empty && impossible(target) {
-				b.diags.Add(d.Pos, "%s %s contradicts the other limits on %s, so that no value would fit; change one", d, d.Text, v.Type.Display)
-			}
+		if _, isKeyword := keywords[d.Name]; isKeyword {
+			b.narrow(s, d, v.Type)
 		}
 	}
 	for _, d := range v.Notes.Only(directive.Enum) {
 		b.enum(elements(s), d, v.Type.Innermost())
 	}
-	if d := v.Notes.Get(directive.Schema); d != nil {
-		if t := v.Type.Innermost(); !slices.ContainsFunc(v.Type.Chain(), func(t *model.Type) bool { return t.OwnCodec }) && t.Kind != model.Any && t.Kind != model.Raw {
-			b.diags.Add(d.Pos, "%s is for a value with its own MarshalJSON or UnmarshalJSON, but the schema of %s is known; use the other directives", d, t.Display)
-		}
+	if d := v.Notes.Get(directive.Schema); d != nil && !shapeIsUnknown(v.Type) {
+		b.diags.Add(d.Pos, "%s is for a value with its own MarshalJSON or UnmarshalJSON, but the schema of %s is known; "+
+			"use the other directives", d, v.Type.Innermost().Display)
 	}
 	if d := v.Notes.Get(directive.Union); d != nil && v.Type.Kind != model.Union {
 		b.diags.Add(d.Pos, "%s belongs on the declaration of an interface type, which %s is not", d, v.Type.Display)
 	}
 }
 
+// shapeIsUnknown reports whether t is or holds something that a //tool:schema can describe.
+func shapeIsUnknown(t *model.Type) bool {
+	kind := t.Innermost().Kind
+	hasCodec := slices.ContainsFunc(t.Chain(), func(t *model.Type) bool { return t.OwnCodec })
+	return hasCodec || kind == model.Any || kind == model.Raw
+}
+
+// target returns the part of s that k would narrow, and reports whether that has
+// the JSON type which k is for.
+func (k keyword) target(s *tree.Schema) (*tree.Schema, bool) {
+	target := elements(s)
+	if k.appliesTo == tree.Array {
+		target = withoutNull(s)
+	}
+	isInteger := target.Type == tree.Integer && k.appliesTo == tree.Numeric
+	return target, target.Type == k.appliesTo || isInteger || target.IsAny()
+}
+
+// narrow applies d, one of the keywords, to s, the schema of t.
+func (b *builder) narrow(s *tree.Schema, d *directive.Directive, t *model.Type) {
+	k := keywords[d.Name]
+	switch target, applies := k.target(s); {
+	case !applies:
+		b.diags.Add(d.Pos, "%s applies to %s, but the value is %s (%s); %s",
+			d, nouns[k.appliesTo], nouns[target.Type], t.Display, counterpart(d.Name, withoutNull(s).Type))
+	case d.Name == directive.Format && target.Format != "" && target.Format != d.Text:
+		b.diags.Add(d.Pos, "%s contradicts the format %s of %s; remove it", d, target.Format, t.Display)
+	case d.Name == directive.Format && slices.Contains(target.Patterns, durationPattern):
+		b.diags.Add(d.Pos, `%s contradicts the form of %s, which is such as "1m30s"; remove it`, d, t.Display)
+	default:
+		wasPossible := !impossible(target)
+		k.narrow(target, d)
+		if wasPossible && impossible(target) {
+			b.diags.Add(d.Pos, "%s %s contradicts the other limits on %s, so that no value would fit; change one",
+				d, d.Text, t.Display)
+		}
+	}
+}
+
 // counterpart names the bound like the given one that suits a JSON type.
 func counterpart(name directive.Name, t tree.Type) string {
-	ending := map[tree.Type]string{tree.Integer: "imum", tree.Numeric: "imum", tree.String: "Length", tree.Array: "Items"}[t]
+	endings := map[tree.Type]string{tree.Integer: "imum", tree.Numeric: "imum", tree.String: "Length", tree.Array: "Items"}
+	ending := endings[t]
 	if end := string(name[:len("min")]); ending != "" && (end == "min" || end == "max") {
 		return "did you mean //tool:" + end + ending + "?"
 	}
 	return "remove it"
 }
 
-// lessNull returns the one alternative of s that is not null, or else s.
-func lessNull(s *tree.Schema) *tree.Schema {
+// withoutNull returns the one alternative of s that is not null, or else s.
+func withoutNull(s *tree.Schema) *tree.Schema {
 	if len(s.AnyOf) == 2 && s.AnyOf[1].Type == tree.Null {
 		return s.AnyOf[0]
 	}
@@ -136,7 +158,8 @@ func lessNull(s *tree.Schema) *tree.Schema {
 
 // elements returns the innermost elements of an array or a map, or else s.
 func elements(s *tree.Schema) *tree.Schema {
-	switch s = lessNull(s); {
+	s = withoutNull(s)
+	switch {
 	case s.Items != nil:
 		return elements(s.Items)
 	case s.Values != nil:
@@ -170,7 +193,8 @@ func (b *builder) enum(s *tree.Schema, d *directive.Directive, t *model.Type) {
 		}
 	}
 	if s.IsAny() {
-		if s.Type = tree.Numeric; strings.ContainsAny(d.Text, "\"`") || slices.ContainsFunc(values, notNumber) {
+		s.Type = tree.Numeric
+		if strings.ContainsAny(d.Text, "\"`") || slices.ContainsFunc(values, notNumber) {
 			s.Type = tree.String
 		}
 	}
@@ -179,7 +203,8 @@ func (b *builder) enum(s *tree.Schema, d *directive.Directive, t *model.Type) {
 		b.diags.Add(d.Pos, "%s applies to strings and numbers, but %s gives %s; remove it", d, t.Display, nouns[s.Type])
 		return
 	case values == nil:
-		b.diags.Add(d.Pos, "%s finds no exported constant of type %s; declare some with that type, or list the values", d, t.Display)
+		b.diags.Add(d.Pos, "%s finds no exported constant of type %s; declare some with that type, or list the values",
+			d, t.Display)
 		return
 	}
 
@@ -188,7 +213,8 @@ func (b *builder) enum(s *tree.Schema, d *directive.Directive, t *model.Type) {
 	var enum []string
 	for _, value := range values {
 		literal := value
-		if s.Type == tree.String || notNumber(value) && value != "true" && value != "false" {
+		isWord := notNumber(value) && value != "true" && value != "false"
+		if s.Type == tree.String || isWord {
 			literal = quoteJSON(value)
 		}
 		if problem := misfit(checker, err, literal); problem != "" {

@@ -59,7 +59,7 @@ func (b *builder) lintParams(s *tree.Schema, path string, pos token.Position, se
 			Description: cmp.Or(property.Schema.Description, leaf.Description),
 			Path:        path + "/" + property.Name,
 			Type:        string(leaf.Type),
-			Array:       lessNull(property.Schema).Type == tree.Array,
+			Array:       withoutNull(property.Schema).Type == tree.Array,
 			Enum:        leaf.Enum,
 			Format:      leaf.Format,
 			Required:    property.Required,

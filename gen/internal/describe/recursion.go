@@ -8,10 +8,11 @@ import (
 	"github.com/toolgen/toolgen/internal/tree"
 )
 
+// reference returns a "$ref" to t, whose definition it builds at the first use.
 func (b *builder) reference(t *model.Type, at place) *tree.Schema {
 	if b.defs[t] == nil {
 		b.defs[t] = &tree.Def{Name: b.defName(t.Name), Schema: &tree.Schema{}}
-		b.defs[t].Schema = b.value(model.Value{Type: t}, place{path: at.path, pos: at.pos, expand: true})
+		b.defs[t].Schema = b.value(model.Value{Type: t}, place{trail: at.trail, expand: true})
 	}
 	return &tree.Schema{Ref: b.defs[t]}
 }
@@ -28,21 +29,27 @@ func (b *builder) defName(name string) string {
 	return b.defNames.Claim(b.tool.Name + "." + ascii)
 }
 
-// recursiveTypes returns types within root such that every cycle has one.
-func recursiveTypes(root *model.Type) map[*model.Type]bool {
-	recursive, open, done := map[*model.Type]bool{}, map[*model.Type]bool{}, map[*model.Type]bool{}
+// definedTypes returns the types within root that go in "$defs": one on every
+// cycle and, if repeated is set, each struct or union that has several uses.
+func definedTypes(root *model.Type, repeated bool) map[*model.Type]bool {
+	defined, open, done := map[*model.Type]bool{}, map[*model.Type]bool{}, map[*model.Type]bool{}
 	var visit func(*model.Type)
 	visit = func(outer *model.Type) {
 		chain := outer.Chain()
 		t := chain[len(chain)-1]
 		if t.Elem != nil { // it holds itself with no struct between, as type Tree []Tree does
 			for _, link := range chain[slices.Index(chain, t.Elem):] {
-				recursive[link] = len(link.Layers()) == 1
+				defined[link] = len(link.Layers()) == 1
 			}
 		}
-		if recursive[t] = recursive[t] || open[t]; open[t] || done[t] {
+		hasParts := t.Fields != nil || t.Members != nil
+		if open[t] || (done[t] && repeated && hasParts) {
+			defined[t] = true
+		}
+		if open[t] || done[t] {
 			return
 		}
+
 		open[t] = true
 		fields := slices.Clone(t.Fields)
 		for _, member := range t.Members {
@@ -58,5 +65,5 @@ func recursiveTypes(root *model.Type) map[*model.Type]bool {
 		open[t], done[t] = false, true
 	}
 	visit(root)
-	return recursive
+	return defined
 }

@@ -5,13 +5,15 @@ import (
 	"strconv"
 
 	"github.com/toolgen/toolgen/gen/internal/model"
+	"github.com/toolgen/toolgen/internal/formats"
 	"github.com/toolgen/toolgen/internal/tree"
 )
 
 // durationPattern is narrower than time.ParseDuration, and reads all that
 // Duration.String writes.
-var durationPattern = mustParse(`^(0|-?([0-9]+(\.[0-9]+)?(ns|us|µs|ms|s|m|h))+)$`)
+var durationPattern = mustParse(formats.DurationPattern)
 
+// scalar returns the schema of t, and reports whether t is of a kind that has no parts.
 func scalar(t *model.Type) (*tree.Schema, bool) {
 	s := &tree.Schema{Type: tree.String}
 	switch t.Kind {
@@ -29,11 +31,13 @@ func scalar(t *model.Type) (*tree.Schema, bool) {
 		s.Type = tree.Numeric
 	case model.Int:
 		// The limits of 64 bits are noise to a model, and llama.cpp refuses them.
-		if s.Type = tree.Integer; t.Bits < 64 {
+		s.Type = tree.Integer
+		if t.Bits < 64 {
 			s.Minimum, s.Maximum = integer(-1<<(t.Bits-1)), integer(1<<(t.Bits-1)-1)
 		}
 	case model.Uint:
-		if s.Type, s.Minimum = tree.Integer, integer(0); t.Bits < 64 {
+		s.Type, s.Minimum = tree.Integer, integer(0)
+		if t.Bits < 64 {
 			s.Maximum = integer(math.MaxUint32 >> (32 - t.Bits))
 		}
 	default:
@@ -52,7 +56,7 @@ var (
 	anyInteger      = mustParse(`^(0|-?[1-9][0-9]*)$`)
 	naturalNumber   = mustParse(`^(0|[1-9][0-9]*)$`)
 	positiveInteger = mustParse(`^[1-9][0-9]*$`)
-	anyNumber       = mustParse(`^-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]+)?$`)
+	anyNumber       = mustParse(formats.NumberPattern)
 	quotedString    = mustParse(`^".*"$`)
 )
 
@@ -64,7 +68,8 @@ func (b *builder) quoted(s *tree.Schema, t *model.Type, at place) *tree.Schema {
 	}
 	// What the Go type cannot hold is refused all the same.
 	unconstrained, _ := scalar(t.Bare())
-	pattern := map[tree.Type]*tree.Pattern{tree.Integer: anyInteger, tree.Numeric: anyNumber, tree.String: quotedString}[s.Type]
+	patterns := map[tree.Type]*tree.Pattern{tree.Integer: anyInteger, tree.Numeric: anyNumber, tree.String: quotedString}
+	pattern := patterns[s.Type]
 	switch {
 	case s.Type == tree.Boolean && s.Enum == nil:
 		q.Enum = []string{strconv.FormatBool(true), strconv.FormatBool(false)}
@@ -78,7 +83,8 @@ func (b *builder) quoted(s *tree.Schema, t *model.Type, at place) *tree.Schema {
 		pattern, unconstrained.Minimum = positiveInteger, s.Minimum
 	}
 	if string(s.Contract()) != string(unconstrained.Contract()) {
-		return b.fail(at, `%s is sent inside a string here, where a schema can state only an enum or a minimum of 0 or 1; drop ",string" or the constraint, or check it in a Validate method`, t.Display)
+		return b.fail(at, `%s is sent inside a string here, where a schema can state only an enum or a minimum of 0 or 1; `+
+			`drop ",string" or the constraint, or check it in a Validate method`, t.Display)
 	}
 	q.Patterns = []*tree.Pattern{pattern}
 	return q

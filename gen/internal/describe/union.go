@@ -8,11 +8,12 @@ import (
 	"github.com/toolgen/toolgen/internal/tree"
 )
 
+// union returns the schema of t, and sets the Case of each member.
 func (b *builder) union(t *model.Type, at place) *tree.Schema {
 	s := &tree.Schema{}
 	first := map[string]*model.Member{}
 	for _, member := range t.Members {
-		inner := place{path: at.path + ".(" + member.Type.Display + ")", pos: at.pos}
+		inner := place{trail: trail{path: at.path + ".(" + member.Type.Display + ")", pos: at.pos}}
 		if member.Pos.IsValid() {
 			inner.pos = member.Pos
 		}
@@ -32,7 +33,8 @@ func (b *builder) union(t *model.Type, at place) *tree.Schema {
 			distinct = string(tree.Numeric)
 		}
 		if other := first[distinct]; other != nil {
-			b.diags.Conflict(inner.pos, other.Pos, "%s and %s, members of %s, %s", other.Type.Display, member.Type.Display, t.Display, remedy)
+			b.diags.Conflict(inner.pos, other.Pos, "%s and %s, members of %s, %s",
+				other.Type.Display, member.Type.Display, t.Display, remedy)
 			continue
 		}
 		first[distinct] = member
@@ -50,16 +52,18 @@ func (b *builder) taggedMember(key string, member *model.Member, at place) *tree
 	case t.Kind == model.Invalid:
 		return b.fail(at, "%s", t.Problem)
 	case t.Kind != model.Struct:
-		return b.fail(at, "a member of a union with a key must be a struct with no marshaler of its own; wrap it in one, or drop the key")
+		return b.fail(at, "a member of a union with a key must be a struct with no marshaler of its own; "+
+			"wrap it in one, or drop the key")
 	case t.Go == nil:
 		return b.unnameable(t, at)
 	case slices.ContainsFunc(t.Fields, func(f model.Field) bool { return f.Key == key }):
-		return b.fail(at, "it has a field with the key %q, which holds the union's tag; remove the field, or tag it json:\"-\"", key)
+		return b.fail(at, "it has a field with the key %q, which holds the union's tag; "+
+			"remove the field, or tag it json:\"-\"", key)
 	}
 	s := b.object(t, at)
 	b.properties++
-	tag := tree.Property{Name: key, Required: true, Schema: &tree.Schema{Type: tree.String, Enum: []string{member.Tag}}}
-	s.Properties = slices.Insert(s.Properties, 0, tag)
+	tag := &tree.Schema{Type: tree.String, Enum: []string{member.Tag}}
+	s.Properties = slices.Insert(s.Properties, 0, tree.Property{Name: key, Required: true, Schema: tag})
 	s.Description, s.Secret = t.Notes.Doc, t.Notes.Has(directive.Secret)
 	return s
 }
@@ -72,8 +76,9 @@ func (b *builder) plainMember(member *model.Member, at place) (*tree.Schema, str
 	failures := b.failures
 	s := b.value(model.Value{Type: member.Type}, at)
 	jsonType := s.Type
-	if b.recursive[member.Type] { // its definition may not be whole yet
-		if jsonType = tree.Object; member.Type.Kind == model.Slice || member.Type.Kind == model.Array {
+	if core := member.Type.Core(); b.defined[core] { // its definition may not be whole yet
+		jsonType = tree.Object
+		if core.Kind == model.Slice || core.Kind == model.Array {
 			jsonType = tree.Array
 		}
 	}

@@ -51,7 +51,8 @@ func words(least, most int) func(*Directive) error {
 			if arg.Arg == "//" && d.Text[arg.Pos] == '/' {
 				return errors.New("a comment cannot follow a directive on its line")
 			}
-			if d.Text[arg.Pos] != '"' && d.Text[arg.Pos] != '`' && strings.HasSuffix(arg.Arg, ",") {
+			quoted := d.Text[arg.Pos] == '"' || d.Text[arg.Pos] == '`'
+			if !quoted && strings.HasSuffix(arg.Arg, ",") {
 				return errors.New("its values are separated by spaces, not commas")
 			}
 			d.Words = append(d.Words, arg.Arg)
@@ -73,6 +74,83 @@ func wordAndText(d *Directive) error {
 		return errors.New("both parts are required")
 	}
 	d.Words, d.Text = []string{d.Text[:i]}, strings.TrimSpace(d.Text[i:])
+	return nil
+}
+
+// paths takes one or more PATHs.
+func paths(d *Directive) error {
+	if err := words(1, many)(d); err != nil {
+		return err
+	}
+	for _, path := range d.Words {
+		if err := checkPath(path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func checkPath(path string) error {
+	for name := range strings.SplitSeq(path, ".") {
+		if !token.IsIdentifier(name) {
+			return fmt.Errorf("%q is not a path, which is Go field names joined by dots, as in Books.Title", path)
+		}
+	}
+	return nil
+}
+
+// fieldArgs leaves the PATH in Words, and the directive that follows it in Inner.
+func fieldArgs(d *Directive) error {
+	if err := wordAndText(d); err != nil {
+		return err
+	}
+	if err := checkPath(d.Words[0]); err != nil {
+		return err
+	}
+	written := strings.Fields(d.Text)[0]
+	name := Name(strings.TrimPrefix(written, prefix))
+	spec, known := specs[name]
+	switch {
+	case !known:
+		return fmt.Errorf("%s is not a directive (%s)", written, suggest(string(name)))
+	case spec.On&(OnField|OnParam) == 0:
+		return fmt.Errorf("%s cannot stand on a field or a parameter", name)
+	}
+	inner, err := New(name, strings.TrimSpace(d.Text[len(written):]), d.Pos)
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	d.Inner = inner
+	return nil
+}
+
+// New returns the directive with the given name and arguments, for a rule that
+// is stated in some other way than a comment, such as a struct tag.
+func New(name Name, args string, pos token.Position) (*Directive, error) {
+	d := &Directive{Name: name, Pos: pos, Text: args}
+	return d, specs[name].parse(d)
+}
+
+// Leaf returns the directive that a //tool:field stands for, or else d.
+func (d *Directive) Leaf() *Directive {
+	for d.Inner != nil {
+		d = d.Inner
+	}
+	return d
+}
+
+// CanStandOn reports whether d belongs on the given kind of declaration.
+func (d *Directive) CanStandOn(on Target) bool { return specs[d.Name].On&on != 0 }
+
+// conversion takes the two functions of a //tool:convert.
+func conversion(d *Directive) error {
+	d.Words = strings.Fields(d.Text)
+	switch {
+	case len(d.Words) != 2:
+		return errors.New("it takes the names of two Go functions, or _ for one that is not used")
+	case d.Words[0] == "_" && d.Words[1] == "_":
+		return errors.New("it needs at least one function")
+	}
 	return nil
 }
 
@@ -100,7 +178,8 @@ func identifier(d *Directive) error {
 }
 
 func duration(d *Directive) (err error) {
-	if d.Duration, err = time.ParseDuration(d.Text); err != nil || d.Duration <= 0 {
+	d.Duration, err = time.ParseDuration(d.Text)
+	if err != nil || d.Duration <= 0 {
 		return fmt.Errorf("%q is not a positive duration such as 5s", d.Text)
 	}
 	return nil

@@ -28,6 +28,7 @@ type Directive struct {
 	Count    int
 	Duration time.Duration
 	Pattern  *tree.Pattern
+	Inner    *Directive // what a //tool:field puts on its field
 }
 
 // String returns the directive's name as it is written.

@@ -176,11 +176,11 @@ var Table = []Group{
 			{Inline, "", OnParam, "The struct's fields join the other arguments.", noArgs, false},
 			{Schema, "JSON", onValue, "The schema of a value that has its own MarshalJSON or UnmarshalJSON.", schemaText, false},
 			{Union, "[KEY]", OnType, "The interface is one of the types in its package that implement it. KEY holds the member's tag, which is its snake_case name. With no KEY, the members must differ in JSON type.", words(0, 1), false},
-			{Only, "PATH...", OnFunc | onValue, "Keeps just these fields, and hides the rest. On a function, it is for the result.", words(1, many), true},
-			{Omit, "PATH...", OnFunc | onValue, "Hides these fields. On a function, it is for the result.", words(1, many), true},
-			{Field, "PATH DIRECTIVE [ARGS]", OnFunc | onValue, "Puts a directive on a field that you cannot edit. On a function, PATH starts with a parameter.", wordAndText, true},
+			{Only, "PATH...", OnFunc | onValue, "Keeps just these fields, and hides the rest. On a function, it is for the result.", paths, true},
+			{Omit, "PATH...", OnFunc | onValue, "Hides these fields. On a function, it is for the result.", paths, true},
+			{Field, "PATH DIRECTIVE [ARGS]", OnFunc | onValue, "Puts a directive on a field that you cannot edit. On a function, PATH starts with a parameter.", fieldArgs, true},
 			{Readonly, "", OnField, "The field is in results, and is never an argument.", noArgs, false},
-			{Convert, "TO FROM", OnType, "The type crosses the wire as W. TO is a func(T) W, and FROM a func(W) T or func(W) (T, error). Either may be _ if it is not used.", words(2, 2), false},
+			{Convert, "TO FROM", OnType, "The type crosses the wire as W. TO is a func(T) W, and FROM a func(W) T or func(W) (T, error). Either may be _ if it is not used.", conversion, false},
 		},
 	},
 	{
@@ -208,14 +208,18 @@ var exclusive = [][]Name{
 	{Inject, Hide},
 }
 
-var specs, names = func() (map[Name]Spec, []string) {
-	specs := map[Name]Spec{}
-	var names []string
+// The table by name, and its names in order. They are set in init, because the
+// row of //tool:field reads other rows.
+var (
+	specs = map[Name]Spec{}
+	names []string
+)
+
+func init() {
 	for _, group := range Table {
 		for _, spec := range group.Specs {
 			specs[spec.Name] = spec
 			names = append(names, string(spec.Name))
 		}
 	}
-	return specs, names
-}()
+}

@@ -3,6 +3,7 @@ package emit
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -33,7 +34,11 @@ var leaves = map[model.Kind]string{
 
 // needsHelper reports whether t takes more than one statement.
 func needsHelper(t *model.Type) bool {
-	return t.Kind == model.Struct || t.Kind == model.Union || t.Kind == model.NamedInt || t.Validators != nil
+	switch t.Kind {
+	case model.Struct, model.Union, model.NamedInt, model.Converted:
+		return true
+	}
+	return t.Validators != nil
 }
 
 // function returns a function that reads or writes t through a pointer.
@@ -53,7 +58,7 @@ func (f *file) function(v verb, t *model.Type) *jen.Statement {
 // helperFuncs declares the helpers that have been asked for, and those that they
 // ask for in turn.
 func (f *file) helperFuncs() {
-	funcs := map[string]jen.Code{}
+	funcs, comments := map[string]jen.Code{}, map[string]string{}
 	for ; len(f.pending) > 0; f.pending = f.pending[1:] {
 		h := f.pending[0]
 		value, param := place{f.local("v"), true}, f.local("v").Op("*").Add(f.spell(h.Go, h.Display))
@@ -63,12 +68,37 @@ func (f *file) helperFuncs() {
 		} else {
 			fn.Params(f.writerParam(), param).Block(f.writeBody(h.Type, value)...)
 		}
-		funcs[f.helpers[h]] = fn
+		funcs[f.helpers[h]], comments[f.helpers[h]] = fn, h.comment()
 	}
 	for _, name := range slices.Sorted(maps.Keys(funcs)) {
-		f.Line()
+		f.doc("%s %s.", name, comments[name])
 		f.Add(funcs[name])
 	}
+}
+
+// comment says what h does, for its doc comment.
+func (h helper) comment() string {
+	comment := strings.ToLower(string(h.verb)) + "s " + brief(h.Type)
+	switch {
+	case h.Kind == model.Converted:
+		comment += " as " + brief(h.Elem)
+	case h.Kind == model.NamedInt:
+		comment += " by the names of its constants"
+	case h.Kind == model.Quoted:
+		comment += " inside a string"
+	}
+	if h.Validators != nil {
+		comment += ", and validates it"
+	}
+	return comment
+}
+
+// brief returns the Go type t without the fields and tags of an anonymous struct.
+func brief(t *model.Type) string {
+	if before, _, anonymous := strings.Cut(t.Display, "struct{"); anonymous {
+		return before + "struct{…}"
+	}
+	return t.Display
 }
 
 // A place is where a value lives.
@@ -102,8 +132,17 @@ func (f *file) allocate(p place) place { return place{f.wire("New").Call(p.addre
 
 // reach follows path from p to set its last field, making each embedded pointer.
 func (f *file) reach(p place, path []model.Step) place {
-	for i, step := range path {
-		if p = p.field(step.Name); step.Pointer && i < len(path)-1 {
+	if len(path) == 0 {
+		return p
+	}
+	return f.reachOwner(p, path).field(path[len(path)-1].Name)
+}
+
+// reachOwner is like reach, but returns the struct that has the last field.
+func (f *file) reachOwner(p place, path []model.Step) place {
+	for _, step := range path[:len(path)-1] {
+		p = p.field(step.Name)
+		if step.Pointer {
 			p = f.allocate(p)
 		}
 	}
@@ -113,8 +152,10 @@ func (f *file) reach(p place, path []model.Step) place {
 // visit follows path from p, and returns the tests that no pointer on it is nil.
 func visit(p place, path []model.Step) (_ place, notNil []jen.Code) {
 	for _, step := range path {
-		if p = p.field(step.Name); step.Pointer {
-			notNil, p.isAddress = append(notNil, p.value().Op("!=").Nil()), true
+		p = p.field(step.Name)
+		if step.Pointer {
+			notNil = append(notNil, p.value().Op("!=").Nil())
+			p.isAddress = true
 		}
 	}
 	return p, notNil

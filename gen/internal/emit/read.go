@@ -10,13 +10,14 @@ func (f *file) readerParam() jen.Code { return f.local("r").Op("*").Add(f.wire("
 
 // read returns one statement that reads a value of t into p.
 func (f *file) read(t *model.Type, p place) jen.Code {
-	if t = t.Bare(); needsHelper(t) {
+	t = t.Bare()
+	if needsHelper(t) {
 		return f.function(read, t).Call(f.local("r"), p.address())
 	}
 	return f.readBody(t, p)[0]
 }
 
-// readBody returns the statements that read t itself, less its Validate.
+// readBody returns the statements that read t itself, without its Validate.
 func (f *file) readBody(t *model.Type, p place) []jen.Code {
 	r := f.local("r")
 	var statement jen.Code
@@ -25,6 +26,8 @@ func (f *file) readBody(t *model.Type, p place) []jen.Code {
 		return f.readStruct(t, p)
 	case model.Union:
 		return f.readUnion(t, p)
+	case model.Converted:
+		return f.readConverted(t)
 	case model.NamedInt:
 		statement = jen.Switch(f.local("r").Dot("Name").Call()).BlockFunc(func(g *jen.Group) {
 			for _, c := range t.Constants {
@@ -54,22 +57,42 @@ func (f *file) readBody(t *model.Type, p place) []jen.Code {
 	return []jen.Code{statement}
 }
 
-// mayBeNull reports whether the schema of t can allow null.
+// mayBeNull reports whether the schema of t can allow a null that t has no value
+// for, so that a pointer to t must stay nil.
 func mayBeNull(t *model.Type) bool {
-	kind := t.Bare().Kind
-	return kind == model.Any || kind == model.Raw || kind == model.JSON || kind == model.Pointer && mayBeNull(t.Bare().Elem)
+	for _, layer := range t.Layers() {
+		if layer.TakesNull || layer.Kind == model.Nullable {
+			return false
+		}
+	}
+	kind := t.Core().Kind
+	return kind == model.Any || kind == model.Raw || kind == model.JSON
 }
 
 func (f *file) readStruct(t *model.Type, p place) []jen.Code {
-	loop := jen.For(f.local("r").Dot("BeginObject").Call(), f.local("r").Dot("NextKey").Call(), jen.Empty())
 	if t.Fields == nil {
-		return []jen.Code{loop.Block()}
+		return []jen.Code{f.local("r").Dot("EmptyObject").Call()}
 	}
+	loop := jen.For(f.local("r").Dot("BeginObject").Call(), f.local("r").Dot("NextKey").Call(), jen.Empty())
 	return []jen.Code{loop.Block(jen.Switch(f.local("r").Dot("Key").Call()).BlockFunc(func(g *jen.Group) {
-		for _, field := range t.Fields {
-			g.Case(text(field.Key)).Block(f.read(field.Type, f.reach(p, field.Path)))
+		for i := range t.Fields {
+			g.Case(text(t.Fields[i].Key)).Block(f.readField(t, &t.Fields[i], p)...)
 		}
 	}))}
+}
+
+// readField returns the statements that read a field of t, the struct at p.
+func (f *file) readField(t *model.Type, field *model.Field, p place) (body []jen.Code) {
+	if keys := t.Rivals(field); keys != nil {
+		body = append(body, f.checkOneof(p, field, keys))
+	}
+	return append(body, f.store(p, field.Path, func(at place) []jen.Code {
+		statements := []jen.Code{f.read(field.Type, at)}
+		if field.NotZero {
+			statements = append(statements, f.wire("NotZero").Call(f.local("r"), at.address()))
+		}
+		return statements
+	})...)
 }
 
 func (f *file) readUnion(t *model.Type, p place) []jen.Code {

@@ -12,8 +12,12 @@ func (f *file) writerParam() jen.Code { return f.local("w").Op("*").Add(f.wire("
 // write returns one statement that writes the value of t at p. It evaluates w,
 // an expression for the writer, once.
 func (f *file) write(t *model.Type, w *jen.Statement, p place) jen.Code {
-	switch t = t.Bare(); t.Kind {
+	t = t.Bare()
+	switch t.Kind {
 	case model.Pointer:
+		if t.NilIsEmpty {
+			return f.wire("WriteMessage").Call(w, p.address(), f.function(write, t.Elem))
+		}
 		return f.wire("WritePointer").Call(w, p.address(), f.function(write, t.Elem))
 	case model.Nullable:
 		return jen.If(w.Dot("Nullable").Call(p.field("Set").value(), p.field("Null").value())).
@@ -37,6 +41,8 @@ func (f *file) writeBody(t *model.Type, p place) []jen.Code {
 		return f.writeStruct(t, p)
 	case model.Union:
 		return []jen.Code{f.writeUnion(t, p)}
+	case model.Converted:
+		return f.writeConverted(t)
 	case model.NamedInt:
 		return []jen.Code{f.writeNamedInt(t, p)}
 	}
@@ -45,16 +51,30 @@ func (f *file) writeBody(t *model.Type, p place) []jen.Code {
 
 func (f *file) writeStruct(t *model.Type, p place) []jen.Code {
 	body := []jen.Code{f.local("w").Dot("BeginObject").Call()}
-	for _, field := range t.Fields {
-		last := len(field.Path) - 1
-		owner, conditions := visit(p, field.Path[:last])
-		at := owner.field(field.Path[last].Name)
-		for _, test := range field.OmitWhen {
-			conditions = append(conditions, f.isNot(test, at))
-		}
-		body = append(body, when(conditions, f.write(field.Type, f.local("w").Dot("Key").Call(text(field.Key)), at)))
+	for i := range t.Fields {
+		body = append(body, f.writeField(&t.Fields[i], p))
 	}
 	return append(body, f.local("w").Dot("EndObject").Call())
+}
+
+// writeField returns the statement that writes a field of the struct at p, unless
+// it is to be left out.
+func (f *file) writeField(field *model.Field, p place) jen.Code {
+	last := len(field.Path) - 1
+	owner, conditions := visit(p, field.Path[:last])
+	if field.Access() != nil {
+		return when(conditions, f.writeAccessed(owner, field))
+	}
+	at := owner.field(field.Path[last].Name)
+	for _, test := range field.OmitWhen {
+		conditions = append(conditions, f.isNot(test, at))
+	}
+	return when(conditions, f.write(field.Type, f.keyed(field), at))
+}
+
+// keyed returns an expression that writes the key of field, and gives the writer.
+func (f *file) keyed(field *model.Field) *jen.Statement {
+	return f.local("w").Dot("Key").Call(text(field.Key))
 }
 
 // isNot returns the condition that the value at p fails the test.

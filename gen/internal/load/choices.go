@@ -17,12 +17,20 @@ import (
 // constantsOf returns the constants of t that an enum is made of. Unless they
 // are used, they only serve the linter and have no comments.
 func (c *converter) constantsOf(t *types.Named, used bool) []model.Constant {
-	if u := c.unitOf(t.Obj()); u == nil || !used && !u.editable() {
+	if u := c.unitOf(t.Obj()); u == nil || (!used && !u.editable()) {
 		return nil
 	}
 	var constants []model.Constant
 	values, names := map[string]bool{}, map[string]*types.Const{}
-	for _, obj := range c.declaredConstants(t.Obj()) {
+	declared := c.declaredConstants(t.Obj())
+	wireValue := func(obj *types.Const) string { return constantValue(obj, t) }
+	if isProtoEnum(t) {
+		prefix := enumPrefix(t, declared)
+		// A proto2 message has constants for its defaults, too.
+		declared = slices.DeleteFunc(declared, func(obj *types.Const) bool { return !strings.HasPrefix(obj.Name(), prefix) })
+		wireValue = func(obj *types.Const) string { return strings.TrimPrefix(obj.Name(), prefix) }
+	}
+	for _, obj := range declared {
 		if obj.Val().Kind() == constant.Unknown {
 			if used {
 				c.diags.Add(c.position(obj.Pos()), "the constant %s does not compile: %s", obj.Name(), c.typeErrorAt(obj.Pos()))
@@ -30,19 +38,22 @@ func (c *converter) constantsOf(t *types.Named, used bool) []model.Constant {
 			continue
 		}
 		exact := obj.Val().ExactString()
-		k := model.Constant{Name: obj.Name(), Value: wireValue(obj, t), Go: c.spellName(obj), Again: values[exact]}
+		k := model.Constant{Name: obj.Name(), Value: wireValue(obj), Go: c.spellName(obj), Again: values[exact]}
 		if k.Go == nil {
 			k.Go = model.Spelling{{Text: exact}}
 		}
 		if first := names[k.Value]; first != nil {
 			if used && first.Val().ExactString() != exact {
-				c.diags.Conflict(c.position(obj.Pos()), c.position(first.Pos()), "%s and %s would both be sent as %q; rename one", first.Name(), obj.Name(), k.Value)
+				c.diags.Conflict(c.position(obj.Pos()), c.position(first.Pos()),
+					"%s and %s would both be sent as %q; rename one", first.Name(), obj.Name(), k.Value)
 			}
 			continue
 		}
 		if used {
-			c.checkAlwaysBuilt(obj)
-			k.Doc = c.notes(c.noteOn(obj), obj, directive.OnConst).Doc
+			if !isProtoEnum(t) {
+				c.checkAlwaysBuilt(obj)
+			}
+			k.Doc = c.notes(c.noteInDirection(obj), obj, directive.OnConst).Doc
 		}
 		values[exact], names[k.Value] = true, obj
 		constants = append(constants, k)
@@ -57,15 +68,19 @@ func (b *builder) declaredConstants(typeName *types.TypeName) []*types.Const {
 	if b.constants[pkg] == nil {
 		b.constants[pkg] = map[*types.TypeName][]*types.Const{}
 		for _, name := range pkg.Scope().Names() {
-			if obj, ok := pkg.Scope().Lookup(name).(*types.Const); ok {
-				if named, ok := types.Unalias(obj.Type()).(*types.Named); ok && (obj.Exported() || !named.Obj().Exported()) {
-					b.constants[pkg][named.Obj()] = append(b.constants[pkg][named.Obj()], obj)
-				}
+			obj, ok := pkg.Scope().Lookup(name).(*types.Const)
+			if !ok {
+				continue
+			}
+			named, ok := types.Unalias(obj.Type()).(*types.Named)
+			if ok && (obj.Exported() || !named.Obj().Exported()) {
+				b.constants[pkg][named.Obj()] = append(b.constants[pkg][named.Obj()], obj)
 			}
 		}
 	}
 
-	// Files go by the least name in each, as their own names must not matter.
+	// Renaming a file must change no byte, so each is ranked by the first of its
+	// constants in alphabetical order.
 	byName := b.constants[pkg][typeName]
 	rank := map[string]int{}
 	for i, obj := range slices.Backward(byName) {
@@ -77,8 +92,8 @@ func (b *builder) declaredConstants(typeName *types.TypeName) []*types.Const {
 	})
 }
 
-// wireValue returns what the model sends for a constant of t.
-func wireValue(obj *types.Const, t *types.Named) string {
+// constantValue returns what the model sends for a constant of t.
+func constantValue(obj *types.Const, t *types.Named) string {
 	switch info := t.Underlying().(*types.Basic).Info(); {
 	case info&types.IsString != 0:
 		return constant.StringVal(obj.Val())
@@ -93,7 +108,8 @@ func wireValue(obj *types.Const, t *types.Named) string {
 		return obj.Val().ExactString()
 	}
 	name, prefix := words.SnakeCase(obj.Name()), words.SnakeCase(t.Obj().Name())
-	if rest, ok := strings.CutPrefix(name, prefix); ok && len(rest) > 0 && (rest[0] == '_' || unicode.IsDigit(rune(rest[0]))) {
+	rest, hasPrefix := strings.CutPrefix(name, prefix)
+	if hasPrefix && rest != "" && (rest[0] == '_' || unicode.IsDigit(rune(rest[0]))) {
 		return cmp.Or(strings.TrimLeft(rest, "_"), name)
 	}
 	return name
@@ -103,25 +119,21 @@ func wireValue(obj *types.Const, t *types.Named) string {
 func (c *converter) union(m *model.Type, t *types.Named) {
 	contract := t.Underlying().(*types.Interface)
 	if contract.NumMethods() == 0 {
-		invalid(m, "every type implements the union %s; give it a method, such as is%s(), that only its members have", m.Display, m.Name)
+		invalid(m, "every type implements the union %s; give it a method, such as is%s(), that only its members have",
+			m.Display, m.Name)
 		return
 	}
 	m.Kind = model.Union
 	if key := m.Notes.Get(directive.Union).Words; key != nil {
 		m.TagKey = key[0]
 	}
-	scope := t.Obj().Pkg().Scope()
-	for _, name := range scope.Names() {
-		obj, ok := scope.Lookup(name).(*types.TypeName)
-		if !ok || obj.IsAlias() || types.IsInterface(obj.Type()) || isGeneric(obj.Type()) || obj.Type().Underlying() == types.Typ[types.Invalid] {
-			continue
+	for _, obj := range implementations(t) {
+		member := &model.Member{
+			Tag:     words.SnakeCase(obj.Name()),
+			Type:    c.convert(obj.Type(), use{}, site{obj.Pos(), obj.Name()}),
+			Pointer: !types.Implements(obj.Type(), contract),
+			Pos:     c.editablePosition(obj),
 		}
-		byValue := types.Implements(obj.Type(), contract)
-		if !byValue && !types.Implements(types.NewPointer(obj.Type()), contract) {
-			continue
-		}
-		member := &model.Member{Tag: words.SnakeCase(name), Pointer: !byValue, Pos: c.editablePosition(obj)}
-		member.Type = c.convert(obj.Type(), use{}, site{obj.Pos(), name})
 		if d := c.typeDirective(obj.Type(), directive.Rename); d != nil {
 			member.Tag = d.Words[0]
 		}
@@ -131,4 +143,34 @@ func (c *converter) union(m *model.Type, t *types.Named) {
 	if m.Members == nil {
 		invalid(m, "no type in its package implements the union %s", m.Display)
 	}
+}
+
+// implementations returns the types of its own package that implement the
+// interface t, themselves or through a pointer.
+func implementations(t *types.Named) (found []*types.TypeName) {
+	scope := t.Obj().Pkg().Scope()
+	for _, name := range scope.Names() {
+		obj, ok := scope.Lookup(name).(*types.TypeName)
+		if !ok || obj.IsAlias() || types.IsInterface(obj.Type()) || isGeneric(obj.Type()) {
+			continue
+		}
+		compiles := obj.Type().Underlying() != types.Typ[types.Invalid]
+		if compiles && types.Implements(types.NewPointer(obj.Type()), t.Underlying().(*types.Interface)) {
+			found = append(found, obj)
+		}
+	}
+	return found
+}
+
+// couldBeUnion reports whether //tool:union with a key would work on the
+// interface t, so that it is worth suggesting.
+func (c *converter) couldBeUnion(t *types.Named) bool {
+	at := c.handwrittenPosition(t.Obj())
+	if !at.IsValid() || t.Underlying().(*types.Interface).Empty() {
+		return false
+	}
+	members := implementations(t)
+	return members != nil && !slices.ContainsFunc(members, func(obj *types.TypeName) bool {
+		return !isStruct(obj.Type()) || !c.canName(obj)
+	})
 }

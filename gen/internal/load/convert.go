@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
-	"strconv"
 
 	"github.com/toolgen/toolgen/gen/internal/directive"
 	"github.com/toolgen/toolgen/gen/internal/model"
@@ -20,20 +19,33 @@ const (
 
 // A converter turns Go types into those of the model, for one direction.
 //
-// It reports few mistakes itself. A type that cannot work becomes Invalid, and
-// describe, which knows the path from each tool, says so.
+// Each Go type is converted once for each distinct use, and is entered in the
+// cache before its parts are, so a recursive type becomes a cycle. While a type
+// is being converted, only its Kind may be relied on by its parts.
+//
+// The form of a declared type comes from the first of these that applies: its
+// //tool:convert; the few types that package wire reads itself; the table of
+// known types, unless there is a //tool:schema; its own marshaler; its structure.
+//
+// A converter reports few mistakes itself. A type that cannot work becomes
+// Invalid, and describe, which knows the way to it from each tool, says so.
 type converter struct {
 	*builder
-	direction direction
-	converted map[typeKey]*model.Type
-	injected  map[*model.Type][]injectedField
-	endless   bool // a generic type has been found to expand without end
+	direction  direction
+	converted  map[typeKey]*model.Type
+	injected   map[*model.Type][]injectedField
+	selections map[string]*selection
+	wrappers   map[*types.Package]map[string][]*types.Named // of oneofs, by the method that marks them
+	endless    bool                                         // a generic type has been found to expand without end
 }
 
 // A use is what the place of a type adds to it.
 type use struct {
-	byName bool // a bare //tool:enum applies
-	key    bool // it is the key of a map
+	byName    bool // a bare //tool:enum applies
+	stated    bool // a //tool:schema applies
+	key       bool // it is the key of a map
+	inMessage bool // it is a field of a protobuf message
+	paths     *selection
 }
 
 type typeKey struct {
@@ -44,7 +56,14 @@ type typeKey struct {
 }
 
 func newConverter(b *builder, d direction) converter {
-	return converter{builder: b, direction: d, converted: map[typeKey]*model.Type{}, injected: map[*model.Type][]injectedField{}}
+	return converter{
+		builder:    b,
+		direction:  d,
+		converted:  map[typeKey]*model.Type{},
+		injected:   map[*model.Type][]injectedField{},
+		selections: map[string]*selection{},
+		wrappers:   map[*types.Package]map[string][]*types.Named{},
+	}
 }
 
 // A site is the declaration in which a type is used.
@@ -56,89 +75,74 @@ type site struct {
 // value converts the use of obj's type that the notes describe.
 func (c *converter) value(obj *types.Var, notes model.Notes, label string) model.Value {
 	return model.Value{
-		Type:  c.convert(obj.Type(), use{byName: notes.HasBareEnum()}, site{obj.Pos(), label}),
+		Type:  c.convert(obj.Type(), c.useOf(notes, nil), site{obj.Pos(), label}),
 		Notes: notes,
 		Pos:   c.editablePosition(obj),
 	}
 }
 
+// useOf returns the use that has the given notes, and paths from further out.
+func (c *converter) useOf(notes model.Notes, outer []path) use {
+	return use{
+		byName: notes.HasBareEnum(),
+		stated: notes.Has(directive.Schema),
+		paths:  c.selection(outer, pathsIn(notes.Set)),
+	}
+}
+
 func (c *converter) convert(t types.Type, u use, at site) *model.Type {
-	m := &model.Type{Display: display(t), Go: c.spell(t)}
-	key := typeKey{goType: types.TypeString(t, nil), use: u}
 	if declared, ok := t.(declaredType); ok {
-		key.declared = true
-		if known := c.converted[key]; known != nil {
-			return known
+		return c.convertDeclared(declared, u, at)
+	}
+	m := &model.Type{Display: display(t), Go: c.spell(t), Variant: u != use{}}
+	if _, anonymous := t.(*types.Struct); anonymous {
+		m.Name = at.label
+		if !c.codec(m, t, u) {
+			c.structure(m, t, u.paths)
 		}
-		// Only a generic type that does not compile can grow so.
-		const maxInstanceName = 5000
-		if declared.TypeArgs().Len() > 0 && (c.endless || len(key.goType) > maxInstanceName) {
-			c.endless = true
-			return invalid(m, "%s holds ever larger instances of itself", declared.Obj().Name())
-		}
-		c.converted[key] = m // before its parts, which may lead back to it
-		m.Name = c.label(declared)
-		c.declared(m, declared, u, at)
+		c.checkPathsEnd(m, u.paths)
 		return m
 	}
 
-	if _, isStruct := t.(*types.Struct); isStruct {
-		m.Name = at.label
-		if !c.codec(m, t, u) {
-			c.structure(m, t)
-		}
-		return m
-	}
 	c.underlying(m, t, u, at)
-	if m.Name = structuralLabel(m, t); m.Kind == model.Invalid {
+	c.checkPathsEnd(m, u.paths)
+	m.Name = structuralLabel(m, t)
+	if m.Kind == model.Invalid {
 		return m
 	}
-	key.elem, key.key = m.Elem, m.Key
+	key := typeKey{goType: types.TypeString(t, nil), use: u, elem: m.Elem, key: m.Key}
 	if c.converted[key] == nil {
 		c.converted[key] = m
 	}
 	return c.converted[key]
 }
 
-func invalid(m *model.Type, format string, args ...any) *model.Type {
-	m.Kind, m.Problem = model.Invalid, fmt.Sprintf(format, args...)
+func (c *converter) convertDeclared(t declaredType, u use, at site) *model.Type {
+	u.inMessage = false // that bears only on the pointers and maps around a declared type
+	key := typeKey{goType: types.TypeString(t, nil), declared: true, use: u}
+	if m := c.converted[key]; m != nil {
+		return m
+	}
+	m := &model.Type{Display: display(t), Go: c.spell(t), Variant: u != use{}}
+	m.Local = c.localName(t)
+	if pkg := t.Obj().Pkg(); pkg != nil && pkg != c.root.types {
+		m.Package = pkg.Path()
+	}
+	// Only a generic type that does not compile can grow so.
+	const maxInstanceName = 5000
+	if t.TypeArgs().Len() > 0 && (c.endless || len(key.goType) > maxInstanceName) {
+		c.endless = true
+		return invalid(m, "%s holds ever larger instances of itself", t.Obj().Name())
+	}
+	c.converted[key] = m // before its parts, which may lead back to it
+	m.Name = c.label(t)
+	c.declared(m, t, u, at)
 	return m
 }
 
-// label names t within the names of generated functions and of "$defs".
-func (c *converter) label(t declaredType) string {
-	label := model.Capitalized(t.Obj().Name())
-	if pkg := t.Obj().Pkg(); pkg != nil && pkg != c.root.types && model.Capitalized(pkg.Name()) != label {
-		label = model.Capitalized(pkg.Name()) + label
-	}
-	for arg := range t.TypeArgs().Types() {
-		switch arg := arg.(type) {
-		case declaredType:
-			label += c.label(arg)
-		case *types.Basic:
-			label += model.Capitalized(arg.Name())
-		}
-	}
-	return label
-}
-
-func structuralLabel(m *model.Type, t types.Type) string {
-	if basic, ok := t.(*types.Basic); ok {
-		return model.Capitalized(basic.Name())
-	}
-	switch m.Kind {
-	case model.Pointer:
-		return m.Elem.Name + "Pointer"
-	case model.Slice:
-		return m.Elem.Name + "Slice"
-	case model.Array:
-		return m.Elem.Name + "Array" + strconv.Itoa(m.Len)
-	case model.Map:
-		return m.Elem.Name + "By" + m.Key.Name
-	case model.Bytes:
-		return "Bytes"
-	}
-	return "Any"
+func invalid(m *model.Type, format string, args ...any) *model.Type {
+	m.Kind, m.Problem = model.Invalid, fmt.Sprintf(format, args...)
+	return m
 }
 
 // wellKnown are the types that the wire treats by name. On Go 1.27 RawMessage is
@@ -150,7 +154,6 @@ var wellKnown = map[string]model.Kind{
 	"encoding/json.RawMessage":     model.Raw,
 	"encoding/json/jsontext.Value": model.Raw,
 	"github.com/go-json-experiment/json/jsontext.Value": model.Raw,
-	nullableName: model.Nullable,
 }
 
 const (
@@ -167,88 +170,127 @@ func qualifiedName(t types.Type) string {
 	return ""
 }
 
+// declared fills in m, which is the named type or the alias t.
 func (c *converter) declared(m *model.Type, t declaredType, u use, at site) {
-	if m.Kind = wellKnown[qualifiedName(t)]; m.Kind == model.Nullable {
+	if qualifiedName(t) == nullableName {
+		m.Kind = model.Nullable
 		m.Elem = c.convert(t.TypeArgs().At(0), u, at)
 		return
 	}
 	m.Notes = c.typeNotes(t)
 	u.byName = u.byName || m.Notes.HasBareEnum()
-	c.checkAlwaysBuilt(t.Obj())
+	u.stated = u.stated || m.Notes.Has(directive.Schema)
+	u.paths = c.selection(u.paths.list(), c.typePaths(t))
+	named, isNamed := t.(*types.Named)
+	if !isNamed || !c.isKnown(named) { // protobuf's hybrid API has a file for each build tag
+		c.checkAlwaysBuilt(t.Obj())
+	}
 	if c.files[c.position(t.Obj().Pos()).Filename] != nil {
 		at = site{t.Obj().Pos(), m.Name}
 	}
-	alias, isAlias := t.(*types.Alias)
-	switch {
+
+	switch name := qualifiedName(t); {
 	case c.direction == reading && m.Notes.Has(directive.Inject):
 		invalid(m, "%s is injected, so it can only be a parameter or a top-level argument field; move it there", m.Display)
-	case m.Kind != model.Invalid:
-	case qualifiedName(t) == mediaName:
+	case m.Notes.Has(directive.Convert):
+		c.userConversion(m, t, m.Notes.Get(directive.Convert), u, at)
+		c.addValidator(m, t)
+	case wellKnown[name] != model.Invalid:
+		m.Kind = wellKnown[name]
+	case name == mediaName:
 		invalid(m, "runtime.Media can only be a tool's whole result: return runtime.Media, *runtime.Media or []runtime.Media")
-	case qualifiedName(t) == contextName:
+	case name == contextName:
 		invalid(m, "a context.Context can only be a tool's first parameter")
-	case isAlias:
-		m.Kind, m.Elem = model.Alias, c.convert(alias.Rhs(), u, at)
+	case isNamed:
+		c.named(m, named, u, at)
+		c.addValidator(m, t)
+	default:
+		m.Kind = model.Alias
+		m.Elem = c.convert(t.(*types.Alias).Rhs(), u, at)
 		if m.Elem.Go == nil { // an exported alias is the way to name an internal type
 			m.Elem.Go = m.Go
 		}
-	default:
-		c.named(m, t.(*types.Named), u, at)
 	}
+	c.checkPathsEnd(m, u.paths)
 }
 
-func (c *converter) named(m *model.Type, t *types.Named, u use, at site) {
-	basic, isBasic := t.Underlying().(*types.Basic)
-	if isBasic {
-		m.Constants = c.constantsOf(t, u.byName)
-	}
-	switch _, isStruct := t.Underlying().(*types.Struct); {
-	case isBasic && u.byName && basic.Info()&types.IsInteger != 0:
-		m.Kind, m.Unsigned = model.NamedInt, basic.Info()&types.IsUnsigned != 0
-	case types.IsInterface(t) && m.Notes.Has(directive.Union):
-		c.union(m, t)
-	case c.codec(m, t, u):
-		if bytes, ok := t.Underlying().(*types.Array); ok && bytes.Len() == 16 && t.Obj().Name() == "UUID" {
-			m.Format = "uuid"
-		}
-	case isStruct:
-		c.structure(m, t)
-	default:
-		c.underlying(m, t.Underlying(), u, at)
-	}
+// addValidator has t's own Validate method run, if it has one.
+func (c *converter) addValidator(m *model.Type, t types.Type) {
 	if c.validates(t) {
 		m.Validators = append(m.Validators, nil)
 	}
 }
 
+func (c *converter) named(m *model.Type, t *types.Named, u use, at site) {
+	if row := c.rowFor(t); row != nil && !u.stated {
+		if c.known(m, t, row, u, at) {
+			return
+		}
+		u.byName = u.byName || m.Notes.HasBareEnum()
+	}
+	basic, isBasic := t.Underlying().(*types.Basic)
+	if isBasic {
+		m.Constants = c.constantsOf(t, u.byName)
+	}
+	switch {
+	case isBasic && u.byName && basic.Info()&types.IsInteger != 0:
+		m.Kind, m.Unsigned = model.NamedInt, basic.Info()&types.IsUnsigned != 0
+	case types.IsInterface(t) && m.Notes.Has(directive.Union):
+		c.union(m, t)
+	case isMessage(t) && !u.stated:
+		c.structure(m, t, u.paths)
+	case c.codec(m, t, u):
+		if bytes, ok := t.Underlying().(*types.Array); ok && bytes.Len() == 16 && t.Obj().Name() == "UUID" {
+			m.Format = "uuid"
+		}
+	case isStruct(t):
+		c.structure(m, t, u.paths)
+	case types.IsInterface(t) && c.couldBeUnion(t):
+		invalid(m, "%s is an interface, so JSON cannot tell which type it holds; "+
+			"use a concrete type, or write //tool:union kind above the interface", m.Display)
+	default:
+		c.underlying(m, t.Underlying(), u, at)
+	}
+}
+
 // underlying converts the structure of t, which is neither declared nor a struct.
 func (c *converter) underlying(m *model.Type, t types.Type, u use, at site) {
-	inner := use{byName: u.byName}
+	inner := u
+	inner.key = false
 	switch t := t.(type) {
 	case *types.Basic:
 		c.basic(m, t, at)
 	case *types.Pointer:
-		if m.Kind, m.Elem = model.Pointer, c.convert(t.Elem(), inner, at); pointsOnlyToPointers(t) {
+		m.Kind, m.NilIsEmpty = model.Pointer, u.inMessage && isMessage(t.Elem())
+		m.Elem = c.convert(t.Elem(), inner, at)
+		if pointsOnlyToPointers(t) {
 			invalid(m, "%s points only to itself", m.Display)
 		}
 	case *types.Slice:
-		if m.Kind, m.Elem = model.Slice, c.convert(t.Elem(), inner, at); isByte(m.Elem) {
+		m.Kind = model.Slice
+		m.Elem = c.convert(t.Elem(), inner, at)
+		if isByte(m.Elem) {
 			m.Kind, m.Elem = model.Bytes, nil
 		}
 	case *types.Array:
-		m.Kind, m.Len, m.Elem = model.Array, int(t.Len()), c.convert(t.Elem(), inner, at)
+		m.Kind, m.Len = model.Array, int(t.Len())
+		m.Elem = c.convert(t.Elem(), inner, at)
 	case *types.Map:
-		m.Kind, m.Key, m.Elem = model.Map, c.mapKey(t.Key(), at), c.convert(t.Elem(), inner, at)
+		m.Kind = model.Map
+		m.Key = c.mapKey(t.Key(), at)
+		if u.inMessage && t.Key() == types.Typ[types.Bool] {
+			m.Key = c.quoted(c.convert(t.Key(), use{key: true}, at))
+		}
+		m.Elem = c.convert(t.Elem(), inner, at)
 	case *types.Interface:
-		if m.Kind = model.Any; !t.Empty() {
-			invalid(m, "%s is an interface, so JSON cannot tell which type it holds; use a concrete type, or mark the interface //tool:union", m.Display)
+		m.Kind = model.Any
+		if !t.Empty() {
+			invalid(m, "%s is an interface, so JSON cannot tell which type it holds; use a concrete type", m.Display)
 		}
 	default:
-		invalid(m, "JSON cannot hold %s; %s", m.Display, leaveItOut)
+		invalid(m, "JSON cannot hold %s; change the type", m.Display)
 	}
 }
-
-const leaveItOut = "change the type, or keep it from the model with json:\"-\" or //tool:inject"
 
 func pointsOnlyToPointers(t *types.Pointer) bool {
 	for seen := map[*types.Pointer]bool{}; t != nil; t, _ = t.Elem().Underlying().(*types.Pointer) {
@@ -263,7 +305,8 @@ func pointsOnlyToPointers(t *types.Pointer) bool {
 // isByte reports whether a slice of t is base64. A constraint on t says that
 // its values are numbers to the model.
 func isByte(t *model.Type) bool {
-	return t.Bare().Kind == model.Uint && t.Bare().Bits == 8 && t.Notes.Set == nil && t.Bare().Validators == nil
+	bare := t.Bare()
+	return bare.Kind == model.Uint && bare.Bits == 8 && t.Notes.Set == nil && bare.Validators == nil
 }
 
 var basicKinds = map[types.BasicKind]struct {
@@ -283,21 +326,22 @@ func (c *converter) basic(m *model.Type, t *types.Basic, at site) {
 	case known:
 		m.Kind, m.Bits = basic.kind, basic.bits
 	case t.Kind() == types.Invalid:
-		invalid(m, "the type does not compile: %s", c.typeErrorAt(at.pos))
+		invalid(m, "%s%s", model.DoesNotCompile, c.typeErrorAt(at.pos))
 	default:
-		invalid(m, "JSON cannot hold %s; %s", m.Display, leaveItOut)
+		invalid(m, "JSON cannot hold %s; change the type", m.Display)
 	}
 }
 
 func (c *converter) mapKey(t types.Type, at site) *model.Type {
 	key := c.convert(t, use{key: true}, at)
 	switch key.Bare().Kind {
-	case model.Invalid, model.String, model.Text, model.Time, model.Duration, model.NamedInt:
+	case model.Invalid, model.String, model.Text, model.Time, model.Duration, model.NamedInt, model.Converted:
 		return key
 	case model.Int, model.Uint, model.Number:
 		return c.quoted(key)
 	}
-	return invalid(&model.Type{}, "%s cannot be the key of a JSON object; use a string, an integer, or a type with MarshalText and UnmarshalText", key.Display)
+	return invalid(&model.Type{}, "%s cannot be the key of a JSON object; "+
+		"use a string, an integer, or a type with MarshalText and UnmarshalText", key.Display)
 }
 
 // quoted returns t inside a string.

@@ -3,47 +3,62 @@ package load
 import (
 	"cmp"
 	"go/types"
-	"reflect"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/toolgen/toolgen/gen/internal/directive"
 	"github.com/toolgen/toolgen/gen/internal/model"
 	"github.com/toolgen/toolgen/internal/words"
 )
 
-// A tag is a field's json tag.
-type tag struct {
-	name                              string
-	skip, omitEmpty, omitZero, quoted bool
+// This file turns a struct into the keys of an object, by the rules of
+// encoding/json. The fields of an embedded struct are flattened into the outer
+// one. Where several have the same key, the least deep wins, then the one with a
+// tag, and a tie leaves the key to none.
+
+// A member is a field of a struct, or of a protobuf message.
+type member struct {
+	field  *types.Var
+	rawTag string
+	proto  *protoField // nil outside a message
 }
 
-func parseTag(all string) tag {
-	text := reflect.StructTag(all).Get("json")
-	parts := strings.Split(text, ",")
-	t := tag{
-		skip:      text == "-",
-		omitEmpty: slices.Contains(parts[1:], "omitempty"),
-		omitZero:  slices.Contains(parts[1:], "omitzero"),
-		quoted:    slices.Contains(parts[1:], "string"),
+func (c *converter) membersOf(t types.Type) []member {
+	if isMessage(t) {
+		return c.messageMembers(t)
 	}
-	// encoding/json ignores a name with any other character, so no key needs escaping.
-	if !t.skip && !strings.ContainsFunc(parts[0], func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("!#$%&()*+-./:;<=>?@[]^_{|}~ ", r)
-	}) {
-		t.name = parts[0]
+	fields := t.Underlying().(*types.Struct)
+	members := make([]member, fields.NumFields())
+	for i := range members {
+		members[i] = member{field: fields.Field(i), rawTag: fields.Tag(i)}
 	}
-	return t
+	return members
 }
 
-// A candidate is a field that would have its key, but for a rival.
+func (m member) jsonTag() tag {
+	if m.proto != nil {
+		return tag{name: m.proto.name}
+	}
+	return parseTag(m.rawTag)
+}
+
+func (m member) key() string { return cmp.Or(m.jsonTag().name, m.field.Name()) }
+
+// oneof returns the Go name of the oneof that m is in, or "".
+func (m member) oneof() string {
+	if m.proto == nil || m.proto.access == nil || m.proto.access.Oneof == nil {
+		return ""
+	}
+	return m.proto.access.Oneof.Name
+}
+
+// A candidate is a field that has its key, unless a rival takes it.
 type candidate struct {
-	field   *types.Var
-	rawTag  string
+	member
 	tag     tag
 	key     string
 	note    note
+	tags    model.Tags
+	paths   []path // those that go on into its type
 	route   route
 	omitted bool // hidden or injected; it still beats its rivals
 }
@@ -55,8 +70,20 @@ type route struct {
 	depth   int
 	secret  *directive.Directive // on an embedded struct on the way
 	hidden  bool
+	checked bool   // a struct on the way has a Validate method
 	blocked string // a field on the way that generated code cannot select
 	through []types.Type
+}
+
+// A flattening is the conversion of one struct, with those that it embeds.
+type flattening struct {
+	*converter
+	into *model.Type
+
+	// By the type of each embedded struct: the depths at which it has been
+	// flattened, and whether it has an injected field.
+	depths  map[string][]int
+	injects map[string]bool
 }
 
 // An injectedField is a field or parameter with a //tool:inject that is not yet resolved.
@@ -67,10 +94,11 @@ type injectedField struct {
 	by     *directive.Directive
 }
 
-// structure converts the struct t, by the rules of encoding/json.
-func (c *converter) structure(m *model.Type, t types.Type) {
+// structure converts the struct t, with the given paths into it.
+func (c *converter) structure(m *model.Type, t types.Type, paths *selection) {
 	m.Kind = model.Struct
-	candidates := c.collect(m, t, route{from: t})
+	s := flattening{converter: c, into: m, depths: map[string][]int{}, injects: map[string]bool{}}
+	candidates := s.collect(t, route{from: t}, paths.list())
 	rivals := map[string][]*candidate{}
 	for _, f := range candidates {
 		rivals[f.key] = append(rivals[f.key], f)
@@ -80,13 +108,22 @@ func (c *converter) structure(m *model.Type, t types.Type) {
 			m.Fields = append(m.Fields, c.field(m, f))
 		}
 	}
+	m.Opaque = c.injected[m] == nil && !isMessage(t) && exportsNoField(t)
+}
+
+// exportsNoField reports whether the struct t has fields, and keeps them all to itself.
+func exportsNoField(t types.Type) bool {
 	fields := slices.Collect(t.Underlying().(*types.Struct).Fields())
-	m.Opaque = c.injected[m] == nil &&
-		slices.ContainsFunc(fields, func(f *types.Var) bool { return f.Name() != "_" }) &&
+	return slices.ContainsFunc(fields, func(f *types.Var) bool { return f.Name() != "_" }) &&
 		!slices.ContainsFunc(fields, func(f *types.Var) bool { return f.Exported() || f.Embedded() })
 }
 
-// yieldsTo reports whether rival takes the key from f, or annuls it for both.
+func isStruct(t types.Type) bool {
+	_, ok := t.Underlying().(*types.Struct)
+	return ok
+}
+
+// yieldsTo reports whether rival takes the key from f, or leaves it to neither.
 func (f *candidate) yieldsTo(rival *candidate) bool {
 	if rival == f || rival.route.depth != f.route.depth {
 		return rival.route.depth < f.route.depth
@@ -94,61 +131,124 @@ func (f *candidate) yieldsTo(rival *candidate) bool {
 	return rival.tag.name != "" || f.tag.name == ""
 }
 
-// collect returns the fields of t and of the structs that it embeds, in order.
-func (c *converter) collect(m *model.Type, t types.Type, outer route) (found []*candidate) {
-	fields := t.Underlying().(*types.Struct)
-	for i := range fields.NumFields() {
-		field := fields.Field(i)
-		f := &candidate{field: field, rawTag: fields.Tag(i), tag: parseTag(fields.Tag(i)), note: c.noteOn(field)}
-		_, isStruct := pointee(field.Type()).Underlying().(*types.Struct)
-		flattened := field.Embedded() && isStruct && f.tag.name == ""
-		f.key, f.route = cmp.Or(f.tag.name, field.Name()), c.extend(outer, field, flattened)
-		f.route.hidden = f.route.hidden || f.note.Has(directive.Hide)
-		onWire := !f.tag.skip && (field.Exported() || field.Embedded() && isStruct)
+// keyless are the directives that mean something on a field with no key of its own.
+var keyless = []directive.Name{directive.Hide, directive.Readonly, directive.Secret, directive.Inject, directive.Nolint}
 
-		injected := c.direction == reading && c.inject(m, f, onWire)
+// collect returns the fields of t and of the structs that it embeds, in order.
+func (s *flattening) collect(t types.Type, outer route, paths []path) (found []*candidate) {
+	members := s.membersOf(t)
+	paths = s.resolvePaths(t, members, paths)
+	outer.checked = outer.checked || s.validates(t)
+	for _, m := range members {
+		f := s.candidate(m, paths)
+		embedsStruct := m.field.Embedded() && isStruct(pointee(m.field.Type()))
+		// The fields of a converted type do not cross the wire, so it keeps a key.
+		flattened := embedsStruct && f.tag.name == "" && s.typeDirective(m.field.Type(), directive.Convert) == nil
+		onWire := !f.tag.skip && (m.field.Exported() || embedsStruct)
+
+		f.route = s.extend(outer, m, flattened)
+		f.route.hidden = f.route.hidden || f.omitted
+		injected := s.direction == reading && s.inject(s.into, f, onWire)
 		f.omitted = injected || f.route.hidden
 		switch {
 		case !onWire:
-			if idle := f.note.Without(directive.Hide, directive.Secret, directive.Inject, directive.Nolint); len(idle) > 0 {
-				c.diags.Add(idle[0].Pos, "%s has no effect, because the field %s is unexported or tagged json:\"-\"", idle[0], field.Name())
+			if idle := f.note.Without(keyless...); len(idle) > 0 {
+				s.diags.Add(idle[0].Pos, "%s has no effect, because the field %s is unexported or tagged json:\"-\"",
+					idle[0], m.field.Name())
 			}
 		case !flattened:
 			found = append(found, f)
-		case !injected && !slices.ContainsFunc(outer.through, func(t types.Type) bool { return types.Identical(t, pointee(field.Type())) }):
-			found = append(found, c.flatten(m, f, t)...)
+		case !injected:
+			found = append(found, s.flatten(f, t)...)
 		}
 	}
 	return found
 }
 
+// candidate returns m with all that its comments, the paths and its tags say of it.
+func (c *converter) candidate(m member, paths []path) *candidate {
+	f := &candidate{member: m, tag: m.jsonTag(), key: m.key(), note: c.noteInDirection(m.field)}
+	f.omitted, f.paths = followPaths(paths, m.field.Name(), &f.note)
+	injected := f.note.Has(directive.Inject) || c.typeDirective(m.field.Type(), directive.Inject) != nil
+	if c.direction == reading && !f.tag.skip && m.field.Exported() && !m.field.Embedded() && !injected {
+		f.tags = readTags(m, c.position(m.field.Pos()), &f.note)
+	}
+	f.omitted = f.omitted || f.note.Has(directive.Hide) || (c.direction == reading && isReadonly(f.note))
+	return f
+}
+
+// isReadonly reports whether a field is never an argument. What the table of
+// known types says of it gives way to a user who asks for the key.
+func isReadonly(n note) bool {
+	for _, d := range n.Only(directive.Readonly) {
+		if d.Pos.IsValid() || !n.Has(directive.Required, directive.Optional) {
+			return true
+		}
+	}
+	return false
+}
+
 // flatten returns the fields of f, a struct embedded in outer.
-func (c *converter) flatten(m *model.Type, f *candidate, outer types.Type) []*candidate {
+func (s *flattening) flatten(f *candidate, outer types.Type) []*candidate {
 	embedded := pointee(f.field.Type())
-	if idle := f.note.Without(directive.Hide, directive.Secret, directive.Inject, directive.Nolint); len(idle) > 0 {
-		c.diags.Add(idle[0].Pos, "%s has no effect on the embedded %s, which has no key of its own; put it on its fields", idle[0], f.field.Name())
+	if idle := f.note.Without(keyless...).Without(pathDirectives...); len(idle) > 0 {
+		s.diags.Add(idle[0].Pos, "%s has no effect on the embedded %s, which has no key of its own; put it on its fields",
+			idle[0], f.field.Name())
 	}
 	r := f.route
-	r.through = append(slices.Clip(r.through), outer)
-	r.secret = cmp.Or(r.secret, f.note.Get(directive.Secret), c.typeDirective(embedded, directive.Secret))
-	if declared, ok := embedded.(declaredType); ok {
-		c.checkAlwaysBuilt(declared.Obj())
+	if slices.ContainsFunc(r.through, func(t types.Type) bool { return types.Identical(t, embedded) }) {
+		return nil
 	}
-	found := c.collect(m, embedded, r)
-	if c.validates(embedded) && !r.hidden && r.blocked == "" {
-		m.Validators = append(m.Validators, r.steps)
+	name := types.TypeString(embedded, nil)
+	if s.outranked(name, r.depth) {
+		if s.injects[name] {
+			s.diags.Add(s.position(f.field.Pos()), "%s has an injected field and is embedded in %s three times; embed it once",
+				display(embedded), s.into.Display)
+		}
+		return nil
+	}
+	s.depths[name] = append(s.depths[name], r.depth)
+
+	r.through = append(slices.Clip(r.through), outer)
+	r.secret = cmp.Or(r.secret, f.note.Get(directive.Secret), s.typeDirective(embedded, directive.Secret))
+	if declared, ok := embedded.(declaredType); ok && !isMessage(embedded) {
+		s.checkAlwaysBuilt(declared.Obj())
+	}
+	injected := len(s.injected[s.into])
+	found := s.collect(embedded, r, slices.Concat(pathsIn(f.note.Set), f.paths, s.typePaths(embedded)))
+	s.injects[name] = s.injects[name] || len(s.injected[s.into]) > injected
+	if s.validates(embedded) && !r.hidden && r.blocked == "" {
+		s.into.Validators = append(s.into.Validators, r.steps)
 	}
 	return found
 }
 
-// extend returns the route that goes on from r to field.
-func (c *converter) extend(r route, field *types.Var, flattened bool) route {
+// outranked reports whether an embedded struct has been flattened twice at this
+// depth or less. A third copy could change no key, and to pass over it keeps
+// embedding in a diamond from taking exponential time.
+func (s *flattening) outranked(name string, depth int) bool {
+	copies := 0
+	for _, other := range s.depths[name] {
+		if other <= depth {
+			copies++
+		}
+	}
+	return copies >= 2
+}
+
+// extend returns the route that goes on from r to m.
+func (c *converter) extend(r route, m member, flattened bool) route {
 	r.depth++
+	field := m.field
+	step := model.Step{Name: field.Name(), Pointer: isPointer(field.Type())}
+	if m.proto != nil {
+		step.Access = m.proto.access
+	}
 	selected, _, _ := types.LookupFieldOrMethod(r.from, true, c.root.types, field.Name())
 	switch {
-	case selected == field && c.canSelect(field):
-		r.steps, r.from = append(slices.Clip(r.steps), model.Step{Name: field.Name(), Pointer: isPointer(field.Type())}), field.Type()
-	case flattened && !isPointer(field.Type()): // its exported fields are promoted
+	case step.Access != nil, selected == field && c.canSelect(field):
+		r.steps, r.from = append(slices.Clip(r.steps), step), field.Type()
+	case flattened && !step.Pointer: // its exported fields are promoted
 	default:
 		r.blocked = cmp.Or(r.blocked, field.Name())
 	}
@@ -163,10 +263,12 @@ func (c *converter) inject(m *model.Type, f *candidate, onWire bool) bool {
 	case by == nil, !reachable && !onWire && !f.note.Has(directive.Inject):
 		return false
 	case !reachable:
-		c.diags.Add(by.Pos, "generated code in %s cannot set the injected field %s; export it", c.root.types.Name(), cmp.Or(f.route.blocked, f.field.Name()))
+		c.diags.Add(by.Pos, "generated code in %s cannot set the injected field %s; export it",
+			c.root.types.Name(), cmp.Or(f.route.blocked, f.field.Name()))
 	default:
 		m.Injects = f.field.Name()
-		c.injected[m] = append(c.injected[m], injectedField{cmp.Or(f.tag.name, words.SnakeCase(f.field.Name())), f.route.steps, f.field.Type(), by})
+		key := cmp.Or(f.tag.name, words.SnakeCase(f.field.Name()))
+		c.injected[m] = append(c.injected[m], injectedField{key, f.route.steps, f.field.Type(), by})
 		c.checkInjected(f.note, by)
 	}
 	return true
@@ -174,7 +276,7 @@ func (c *converter) inject(m *model.Type, f *candidate, onWire bool) bool {
 
 // checkInjected reports a directive that speaks of a value the model never sends.
 func (b *builder) checkInjected(n note, by *directive.Directive) {
-	for _, d := range n.Without(directive.Inject, directive.Secret, directive.Nolint, directive.Hide, directive.Description) {
+	for _, d := range n.Without(keyless...).Without(directive.Description) {
 		b.diags.Conflict(d.Pos, by.Pos, "%s has no effect on an injected value; remove it", d)
 	}
 }
@@ -195,27 +297,44 @@ func (b *builder) typeDirective(t types.Type, name directive.Name) *directive.Di
 	return nil
 }
 
+// field converts f, a field of owner that has won its key.
 func (c *converter) field(owner *model.Type, f *candidate) model.Field {
 	t := f.field.Type()
+	for _, d := range f.note.Set {
+		if !d.CanStandOn(directive.OnField) {
+			c.diags.Add(d.Pos, "//tool:field: %s cannot stand on a field, which %s is", d.Name, f.field.Name())
+		}
+	}
 	notes := c.notes(f.note, f.field, directive.OnField)
 	if f.route.secret != nil {
 		notes.Set = append(slices.Clip(notes.Set), f.route.secret)
 	}
 	field := model.Field{
-		Value:    c.value(f.field, notes, owner.Name+model.Capitalized(f.field.Name())),
+		Value:    model.Value{Notes: notes, Pos: c.handwrittenPosition(f.field)},
 		Key:      f.key,
 		Path:     f.route.steps,
 		Optional: f.tag.omitEmpty || f.tag.omitZero || optionalByType(t),
 		OmitWhen: omitWhen(t, f.tag),
+		Tags:     f.tags,
 	}
-	for _, key := range []string{"jsonschema", "validate"} {
-		if _, ok := reflect.StructTag(f.rawTag).Lookup(key); ok && field.Pos.IsValid() {
-			field.ForeignTags = append(field.ForeignTags, key)
-		}
+	field.Tags.Checked = f.route.checked
+	u := c.useOf(notes, f.paths)
+	problem := ""
+	if f.proto != nil {
+		field.Optional, field.OmitWhen, u.inMessage = !f.proto.required, f.proto.omitWhen, true
+		problem = f.proto.problem
 	}
-	if f.route.blocked != "" {
-		field.Type = invalid(&model.Type{}, "generated code cannot reach it through the unexported field %s of another package; export that, or declare a struct of your own", f.route.blocked)
-	} else if f.tag.quoted {
+	if problem == "" && f.route.blocked != "" {
+		problem = "generated code cannot reach it through the unexported field " + f.route.blocked +
+			" of another package; export that, or declare a struct of your own"
+	}
+	if problem != "" {
+		field.Type = invalid(&model.Type{}, "%s", problem)
+		field.Path = append(slices.Clip(field.Path), model.Step{Name: f.field.Name()})
+		return field
+	}
+	field.Type = c.convert(t, u, site{f.field.Pos(), owner.Name + model.Capitalized(f.field.Name())})
+	if f.tag.quoted {
 		field.Type = c.quoteField(field.Type)
 	}
 	return field
@@ -238,52 +357,4 @@ func (c *converter) quoteField(t *model.Type) *model.Type {
 		}
 	}
 	return t
-}
-
-// omitWhen returns the tests that leave a field of type t out of a result.
-func omitWhen(t types.Type, tag tag) (tests []model.Emptiness) {
-	if isNullable(t) {
-		return []model.Emptiness{model.IsUnset}
-	}
-	empty, zero := emptiness(t)
-	if tag.omitZero && hasMethod(t, "IsZero") {
-		if zero = []model.Emptiness{model.SaysIsZero}; isPointer(t) || types.IsInterface(t) {
-			zero = []model.Emptiness{model.IsNil, model.SaysIsZero}
-		}
-	}
-	if tag.omitEmpty {
-		tests = append(tests, empty...)
-	}
-	if tag.omitZero {
-		tests = append(tests, zero...)
-	}
-	return slices.Compact(tests)
-}
-
-// emptiness returns the tests that omitempty and omitzero make of t.
-func emptiness(t types.Type) (empty, zero []model.Emptiness) {
-	one := func(test model.Emptiness) []model.Emptiness { return []model.Emptiness{test} }
-	if zero = one(model.IsDeepZero); types.Comparable(t) {
-		zero = one(model.EqualsZero)
-	}
-	switch t := t.Underlying().(type) {
-	case *types.Basic:
-		test := model.IsZeroNumber
-		if t.Kind() == types.Bool {
-			test = model.IsFalse
-		} else if t.Kind() == types.String {
-			test = model.IsEmptyString
-		}
-		return one(test), one(test)
-	case *types.Slice, *types.Map:
-		return one(model.HasNoElements), one(model.IsNil)
-	case *types.Array:
-		if t.Len() == 0 {
-			return one(model.HasNoElements), zero
-		}
-		return nil, zero
-	case *types.Struct:
-		return nil, zero
-	}
-	return one(model.IsNil), one(model.IsNil)
 }

@@ -264,15 +264,25 @@ func (in *indexer) read(on directive.Target, above, after *ast.CommentGroup) not
 	*in.diags = append(*in.diags, n.diags...)
 	in.nolints = append(in.nolints, n.Only(directive.Nolint)...)
 	for _, d := range n.Set {
-		if (d.Name == directive.Inject || d.Name == directive.Approve) && d.Words != nil {
-			if qualifier, _ := splitFunc(d.Words[0]); qualifier != "" && qualifier != in.receiver {
-				if path := in.file.pathOf(qualifier); module.CheckImportPath(path) == nil && !strings.Contains(path, "...") {
-					in.funcPaths = append(in.funcPaths, path)
-				}
-			}
-		}
+		in.addFuncPaths(d.Leaf())
 	}
 	return n
+}
+
+// addFuncPaths notes the packages that the functions of d may be in.
+func (in *indexer) addFuncPaths(d *directive.Directive) {
+	if d.Name != directive.Inject && d.Name != directive.Approve && d.Name != directive.Convert {
+		return
+	}
+	for _, word := range d.Words {
+		qualifier, _ := splitFunc(word)
+		if qualifier == "" || qualifier == in.receiver {
+			continue
+		}
+		if path := in.file.pathOf(qualifier); module.CheckImportPath(path) == nil && !strings.Contains(path, "...") {
+			in.funcPaths = append(in.funcPaths, path)
+		}
+	}
 }
 
 // checkTheRest reports the directives that stand on nothing, and the comments

@@ -1,11 +1,13 @@
 package load
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
 	"path/filepath"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/toolgen/toolgen/gen/internal/diag"
@@ -34,6 +36,20 @@ func (b *builder) noteOn(obj types.Object) note {
 		return u.notes[obj.Pos()]
 	}
 	return note{prose: b.compiledProse(u, obj)}
+}
+
+// noteInDirection is noteOn, but a result carries no prose from other modules: it
+// is written for their programmers, and would be most of an output schema.
+func (c *converter) noteInDirection(obj types.Object) note {
+	if c.direction == reading || c.inModule(obj) {
+		return c.noteOn(obj)
+	}
+	if u := c.unitOf(obj); u == nil || !u.fromSource() {
+		return note{}
+	}
+	n := c.noteOn(obj)
+	n.prose, n.Set = "", n.Without(directive.Description)
+	return n
 }
 
 // compiledProse finds the comment on obj, of which export data gives only the
@@ -87,52 +103,75 @@ type declaredType interface {
 	TypeParams() *types.TypeParamList
 }
 
-// typeNotes returns what t's declaration says, and then any blank declaration.
+// typeNotes returns what any blank declaration says of t, and then t's own.
 func (b *builder) typeNotes(t declaredType) model.Notes {
 	var own note
 	if u := b.unitOf(t.Obj()); u != nil && u.fromSource() {
-		// The comment on a library's type is written for its programmers.
-		if own = b.noteOn(t.Obj()); !b.inModule(t.Obj()) {
+		own = b.noteOn(t.Obj())
+		if !b.inModule(t.Obj()) { // the comment on a library's type is written for its programmers
 			own.prose = ""
 		}
 	}
 	notes := b.notes(own, t.Obj(), directive.OnType)
-	if blank, ok := b.blanks[types.TypeString(t, nil)]; ok {
-		added := b.notes(blank, t.Obj(), directive.OnType)
-		if notes.Set = slices.Concat(added.Set, notes.Set); added.Doc != "" {
-			notes.Doc = added.Doc
+	for _, key := range blankKeys(t) {
+		blank, ok := b.blanks[key]
+		if !ok {
+			continue
 		}
+		added := b.notes(blank, t.Obj(), directive.OnType)
+		if added.Has(directive.Schema) {
+			notes.Set = notes.Without(directive.Convert)
+		}
+		notes.Set = slices.Concat(added.Set, notes.Set)
+		notes.Doc = cmp.Or(added.Doc, notes.Doc)
 	}
 	return notes
 }
 
-func (b *builder) readBlanks() {
-	for _, spec := range b.root.blankTypes {
-		n := b.root.notes[spec.Name.Pos()]
-		var target types.Type
-		if obj := b.root.defs[spec.Name]; obj != nil {
-			if alias, ok := obj.Type().(*types.Alias); ok {
-				target = alias.Rhs()
-			}
-		}
-		if _, declared := target.(declaredType); !declared {
-			if n.Set != nil {
-				b.diags.Add(n.Set[0].Pos, "%s needs a blank declaration of the form type _ = pkg.Type, for a named type that exists", n.Set[0])
-			}
+// definedFrom returns the type on the right of t's declaration, if that may be
+// another declared type, and otherwise nil.
+func (b *builder) definedFrom(t declaredType) types.Type {
+	if alias, ok := t.(*types.Alias); ok {
+		return alias.Rhs()
+	}
+	pos := t.Obj().Pos()
+	f := b.files[b.position(pos).Filename]
+	if f == nil {
+		return nil
+	}
+	i := sort.Search(len(f.Decls), func(i int) bool { return f.Decls[i].End() > pos })
+	if i == len(f.Decls) {
+		return nil
+	}
+	decl, ok := f.Decls[i].(*ast.GenDecl)
+	if !ok {
+		return nil
+	}
+	for _, spec := range decl.Specs {
+		spec, ok := spec.(*ast.TypeSpec)
+		if !ok || spec.Name.Pos() != pos {
 			continue
 		}
-		key := types.TypeString(target, nil)
-		if first, repeated := b.blanks[key]; repeated {
-			b.diags.Conflict(n.pos, first.pos, "%s has two blank declarations; join them", display(target))
+		switch spec.Type.(type) {
+		case *ast.Ident, *ast.SelectorExpr, *ast.IndexExpr, *ast.IndexListExpr, *ast.ParenExpr:
+			info := types.Info{Types: map[ast.Expr]types.TypeAndValue{}}
+			// A declaration that does not compile may be its own right side.
+			compiles := t.Underlying() != types.Typ[types.Invalid]
+			if compiles && types.CheckExpr(b.fset, t.Obj().Pkg(), spec.Type.Pos(), spec.Type, &info) == nil {
+				return info.Types[spec.Type].Type
+			}
 		}
-		b.blanks[key] = n
 	}
+	return nil
 }
 
 // inModule reports whether obj is in the same module as the tools.
 func (b *builder) inModule(obj types.Object) bool {
 	u := b.unitOf(obj)
-	return u == b.root || u != nil && u.Module != nil && b.root.Module != nil && u.Module.Path == b.root.Module.Path
+	if u == b.root {
+		return true
+	}
+	return u != nil && u.Module != nil && b.root.Module != nil && u.Module.Path == b.root.Module.Path
 }
 
 // editablePosition returns where obj is declared, if the user can change it there.
@@ -141,6 +180,16 @@ func (b *builder) editablePosition(obj types.Object) token.Position {
 		return token.Position{}
 	}
 	return b.position(obj.Pos())
+}
+
+// handwrittenPosition is editablePosition, but not for a generated file, such as
+// those of sqlc and protoc: an edit there would not last.
+func (b *builder) handwrittenPosition(obj types.Object) token.Position {
+	at := b.editablePosition(obj)
+	if f := b.files[at.Filename]; f != nil && ast.IsGenerated(f.File) {
+		return token.Position{}
+	}
+	return at
 }
 
 // checkAlwaysBuilt reports obj, which shapes a schema, if only some builds have it.

@@ -12,10 +12,21 @@ import (
 // display returns t as a message shows it.
 func display(t types.Type) string { return types.TypeString(t, (*types.Package).Name) }
 
+// localName returns t as the root package would write it.
+func (b *builder) localName(t types.Type) string {
+	return types.TypeString(t, func(pkg *types.Package) string {
+		if pkg == b.root.types {
+			return ""
+		}
+		return pkg.Name()
+	})
+}
+
 // spell returns t as generated code writes it, or nil if that cannot name it.
 func (b *builder) spell(t types.Type) model.Spelling {
 	s := speller{builder: b}
-	if s.typ(t); s.failed {
+	s.typ(t)
+	if s.failed {
 		return nil
 	}
 	return s.tokens
@@ -48,10 +59,14 @@ func (b *builder) canName(obj types.Object) bool {
 	}
 	path := "/" + obj.Pkg().Path() + "/"
 	internal := strings.LastIndex(path, "/internal/")
-	visible := internal < 0 || internal > 0 && strings.HasPrefix("/"+b.root.ID+"/", path[:internal+1])
+	visible := internal < 0 || (internal > 0 && strings.HasPrefix("/"+b.root.ID+"/", path[:internal+1]))
 	return visible && obj.Exported() && obj.Pkg().Name() != "main"
 }
 
+var channelKeywords = map[types.ChanDir]string{types.SendRecv: "chan", types.SendOnly: "chan<-", types.RecvOnly: "<-chan"}
+
+// A speller writes a type as tokens. It has failed once it meets a name that the
+// root package may not use.
 type speller struct {
 	*builder
 	tokens model.Spelling
@@ -82,7 +97,7 @@ func (s *speller) typ(t types.Type) {
 		s.text("]")
 		s.typ(t.Elem())
 	case *types.Chan:
-		s.text(map[types.ChanDir]string{types.SendRecv: "chan (", types.SendOnly: "chan<- (", types.RecvOnly: "<-chan ("}[t.Dir()])
+		s.text(channelKeywords[t.Dir()] + " (")
 		s.typ(t.Elem())
 		s.text(")")
 	case *types.Signature:
@@ -156,4 +171,40 @@ func (s *speller) signature(t *types.Signature) {
 		}
 		s.text(")")
 	}
+}
+
+// label names t within the names of generated functions and of "$defs".
+func (c *converter) label(t declaredType) string {
+	label := model.Capitalized(t.Obj().Name())
+	if pkg := t.Obj().Pkg(); pkg != nil && pkg != c.root.types && model.Capitalized(pkg.Name()) != label {
+		label = model.Capitalized(pkg.Name()) + label
+	}
+	for arg := range t.TypeArgs().Types() {
+		switch arg := arg.(type) {
+		case declaredType:
+			label += c.label(arg)
+		case *types.Basic:
+			label += model.Capitalized(arg.Name())
+		}
+	}
+	return label
+}
+
+func structuralLabel(m *model.Type, t types.Type) string {
+	if basic, ok := t.(*types.Basic); ok {
+		return model.Capitalized(basic.Name())
+	}
+	switch m.Kind {
+	case model.Pointer:
+		return m.Elem.Name + "Pointer"
+	case model.Slice:
+		return m.Elem.Name + "Slice"
+	case model.Array:
+		return m.Elem.Name + "Array" + strconv.Itoa(m.Len)
+	case model.Map:
+		return m.Elem.Name + "By" + m.Key.Name
+	case model.Bytes:
+		return "Bytes"
+	}
+	return "Any"
 }

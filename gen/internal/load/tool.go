@@ -101,6 +101,7 @@ func (b *builder) paramNotes(fn *types.Func, decl toolDecl) []note {
 			notes[i].prose += d.Text + "\n"
 		}
 	}
+	b.addFieldDirectives(decl.note, names, notes)
 	return notes
 }
 
@@ -199,7 +200,8 @@ func (b *builder) addArguments(tool *model.Tool, arguments []argument) (injected
 			continue
 		}
 
-		for _, d := range field.Notes.Without(directive.Inline, directive.Secret, directive.Nolint, directive.Description) {
+		idle := field.Notes.Without(directive.Inline, directive.Secret, directive.Nolint, directive.Description)
+		for _, d := range idle.Without(pathDirectives...) {
 			b.diags.Add(d.Pos, "%s has no effect on %s, whose fields are the arguments; put it on one of them", d, field.Type.Display)
 		}
 		for _, f := range b.arguments.injected[inner] {
@@ -250,7 +252,8 @@ func (b *builder) addResult(tool *model.Tool, fn *types.Func) {
 	}
 	tool.Result = &model.Result{Go: b.spell(t), Media: mediaShape(t)}
 	if tool.Result.Media == model.NoMedia {
-		tool.Result.Value = b.results.value(result, model.Notes{}, model.Capitalized(fn.Name())+"Result")
+		notes := model.Notes{Set: tool.Notes.Only(directive.Only, directive.Omit)}
+		tool.Result.Value = b.results.value(result, notes, model.Capitalized(fn.Name())+"Result")
 	}
 }
 

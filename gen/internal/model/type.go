@@ -3,6 +3,7 @@ package model
 import (
 	"go/token"
 	"slices"
+	"strings"
 
 	"github.com/toolgen/toolgen/gen/internal/directive"
 )
@@ -31,7 +32,8 @@ const (
 	Alias    // Elem, with more Notes
 	Quoted   // Elem, inside a string
 	Pointer
-	Nullable // runtime.Nullable[Elem]
+	Nullable  // runtime.Nullable[Elem]
+	Converted // as Elem, by way of its Conversion
 	Slice
 	Array
 	Map
@@ -46,9 +48,23 @@ type Type struct {
 	Kind    Kind
 	Name    string   // a label for generated names, such as "Order" or "OrderSlice"
 	Display string   // for messages, such as "[]shop.Order"
+	Local   string   // of a declared type: Display, as the package of the tools writes it
+	Package string   // of a declared type from another package: its import path
 	Go      Spelling // nil if generated code cannot name it
 	Problem string   // why it is Invalid, and the remedy
 	Notes   Notes
+	Hint    string // a sentence on its form, for the description of each use
+
+	// Variant is set if directives on a use have changed it, so that it is not
+	// the form which the Go type has elsewhere.
+	Variant bool
+
+	// TakesNull is set for a known type that has a value of its own for null, as
+	// sql.NullString does. As an argument, it is optional.
+	TakesNull bool
+
+	Conversion *Conversion // of a Converted
+	NilIsEmpty bool        // of a Pointer within a protobuf message: nil is written as the empty message
 
 	Bits      int    // of an Int or Uint; int counts as 64 on every machine
 	Len       int    // of an Array
@@ -68,6 +84,9 @@ type Type struct {
 	Validators [][]Step // the parts with a Validate method; an empty path is the value itself
 }
 
+// DoesNotCompile starts the Problem of a type that is at fault in Go itself.
+const DoesNotCompile = "the type does not compile: "
+
 // Notes are what the source says about a declaration.
 type Notes struct {
 	Doc string // ready for the model
@@ -78,23 +97,59 @@ type Notes struct {
 type Value struct {
 	Type  *Type
 	Notes Notes
-	Pos   token.Position // not valid outside the user's own modules
+	Pos   token.Position // not valid where the user cannot edit it
 }
 
 // A Field is one key of an object.
 type Field struct {
 	Value
-	Key         string
-	Path        []Step // through embedded structs, to the field itself
-	Optional    bool   // by its Go declaration, before directives
-	OmitWhen    []Emptiness
-	ForeignTags []string
+	Key      string
+	Path     []Step // through embedded structs, to the field itself
+	Optional bool   // by its Go declaration, before directives
+	OmitWhen []Emptiness
+	Tags     Tags
+
+	// NotZero is set by describe if a tag rules out 0 and the schema cannot.
+	NotZero bool
+}
+
+// Access returns how generated code reaches f, or nil if it selects it.
+func (f *Field) Access() *Access { return f.Path[len(f.Path)-1].Access }
+
+// MayBeLeftOut reports whether a result can lack f.
+func (f *Field) MayBeLeftOut() bool {
+	behindPointer := slices.ContainsFunc(f.Path[:len(f.Path)-1], func(s Step) bool { return s.Pointer })
+	return len(f.OmitWhen) > 0 || f.Access() != nil || behindPointer
+}
+
+// GoPath returns the PATH by which directives name f within its struct.
+func (f *Field) GoPath() string {
+	names := make([]string, len(f.Path))
+	for i, step := range f.Path {
+		names[i] = step.Name
+	}
+	return strings.Join(names, ".")
+}
+
+// Tags are the constraints that other libraries' struct tags put on an argument.
+type Tags struct {
+	Rules    []RuleList    // of validate and binding
+	Keywords directive.Set // of jsonschema
+	Unread   []string      // the parts of jsonschema that no directive stands for
+	Checked  bool          // the struct has a Validate method, which runs
+}
+
+// A RuleList is one struct tag in the syntax of go-playground/validator.
+type RuleList struct {
+	Key   string // "validate" or "binding"
+	Rules []string
 }
 
 // A Step selects a field of a struct.
 type Step struct {
 	Name    string
 	Pointer bool
+	Access  *Access // nil for a field that can be selected by its name
 }
 
 // An Emptiness is a test for leaving a field out of a result.
@@ -133,9 +188,9 @@ type Member struct {
 	Case string
 }
 
-// Bare returns t less its aliases.
+// Bare returns t without its aliases.
 func (t *Type) Bare() *Type {
-	for t.Kind == Alias {
+	for t.Kind == Alias && t.Elem != nil { // nil while a recursive type is being converted
 		t = t.Elem
 	}
 	return t
@@ -143,12 +198,18 @@ func (t *Type) Bare() *Type {
 
 // Layers returns t, and what it stands for through aliases, pointers and the like.
 func (t *Type) Layers() []*Type {
-	return t.chain(Alias, Quoted, Pointer, Nullable)
+	return t.chain(Alias, Quoted, Pointer, Nullable, Converted)
+}
+
+// Core returns the last of t's Layers.
+func (t *Type) Core() *Type {
+	layers := t.Layers()
+	return layers[len(layers)-1]
 }
 
 // Chain is like Layers, but goes on into the elements of slices and maps.
 func (t *Type) Chain() []*Type {
-	return t.chain(Alias, Quoted, Pointer, Nullable, Slice, Array, Map)
+	return t.chain(Alias, Quoted, Pointer, Nullable, Converted, Slice, Array, Map)
 }
 
 func (t *Type) chain(through ...Kind) []*Type {

@@ -141,6 +141,7 @@ func (c *toolCallRepeatExpr) Write(w *wire.Writer) {
 	toolWriteExpr(w, &c.result)
 }
 
+// toolReadExpr reads sample.expr.
 func toolReadExpr(r *wire.Reader, v *expr) {
 	switch r.Variant() {
 	case "sum":
@@ -154,6 +155,7 @@ func toolReadExpr(r *wire.Reader, v *expr) {
 	}
 }
 
+// toolReadNumbers reads sample.numbers.
 func toolReadNumbers(r *wire.Reader, v *numbers) {
 	for r.BeginObject(); r.NextKey(); {
 		switch r.Key() {
@@ -175,10 +177,12 @@ func toolReadNumbers(r *wire.Reader, v *numbers) {
 	}
 }
 
+// toolReadQuotedInt reads int inside a string.
 func toolReadQuotedInt(r *wire.Reader, v *int) {
 	wire.ReadQuoted(r, v, wire.ReadInt)
 }
 
+// toolReadSum reads sample.sum.
 func toolReadSum(r *wire.Reader, v *sum) {
 	for r.BeginObject(); r.NextKey(); {
 		switch r.Key() {
@@ -188,6 +192,7 @@ func toolReadSum(r *wire.Reader, v *sum) {
 	}
 }
 
+// toolReadTexts reads sample.texts.
 func toolReadTexts(r *wire.Reader, v *texts) {
 	for r.BeginObject(); r.NextKey(); {
 		switch r.Key() {
@@ -215,6 +220,7 @@ func toolReadTexts(r *wire.Reader, v *texts) {
 	}
 }
 
+// toolReadTree reads sample.tree.
 func toolReadTree(r *wire.Reader, v *tree) {
 	for r.BeginObject(); r.NextKey(); {
 		switch r.Key() {
@@ -232,10 +238,12 @@ func toolReadTree(r *wire.Reader, v *tree) {
 	}
 }
 
+// toolReadUint8Pointer reads *uint8.
 func toolReadUint8Pointer(r *wire.Reader, v **uint8) {
 	wire.ReadUint(r, wire.New(v))
 }
 
+// toolReadWait reads sample.wait.
 func toolReadWait(r *wire.Reader, v *wait) {
 	for r.BeginObject(); r.NextKey(); {
 		switch r.Key() {
@@ -249,10 +257,12 @@ func toolReadWait(r *wire.Reader, v *wait) {
 	}
 }
 
+// toolWriteBoolArray2 writes [2]bool.
 func toolWriteBoolArray2(w *wire.Writer, v *[2]bool) {
 	wire.WriteArray(w, v[:], wire.WriteBool)
 }
 
+// toolWriteExpr writes sample.expr.
 func toolWriteExpr(w *wire.Writer, v *expr) {
 	switch m := (*v).(type) {
 	case nil:
@@ -270,6 +280,7 @@ func toolWriteExpr(w *wire.Writer, v *expr) {
 	}
 }
 
+// toolWriteNumbers writes sample.numbers.
 func toolWriteNumbers(w *wire.Writer, v *numbers) {
 	w.BeginObject()
 	if v.Small != 0 {
@@ -296,16 +307,19 @@ func toolWriteNumbers(w *wire.Writer, v *numbers) {
 	w.EndObject()
 }
 
+// toolWriteQuotedInt writes int inside a string.
 func toolWriteQuotedInt(w *wire.Writer, v *int) {
 	wire.WriteQuoted(w, v, wire.WriteInt)
 }
 
+// toolWriteSum writes sample.sum.
 func toolWriteSum(w *wire.Writer, v *sum) {
 	w.BeginObject()
 	wire.WriteSlice(w.Key("of"), &v.Of, toolWriteExpr)
 	w.EndObject()
 }
 
+// toolWriteTexts writes sample.texts.
 func toolWriteTexts(w *wire.Writer, v *texts) {
 	w.BeginObject()
 	wire.WriteString(w.Key("s"), &v.Sized)
@@ -339,6 +353,7 @@ func toolWriteTexts(w *wire.Writer, v *texts) {
 	w.EndObject()
 }
 
+// toolWriteTree writes sample.tree.
 func toolWriteTree(w *wire.Writer, v *tree) {
 	w.BeginObject()
 	if len(v.Set) > 0 {
@@ -359,10 +374,12 @@ func toolWriteTree(w *wire.Writer, v *tree) {
 	w.EndObject()
 }
 
+// toolWriteUint8Pointer writes *uint8.
 func toolWriteUint8Pointer(w *wire.Writer, v **uint8) {
 	wire.WritePointer(w, v, wire.WriteUint)
 }
 
+// toolWriteWait writes sample.wait.
 func toolWriteWait(w *wire.Writer, v *wait) {
 	w.BeginObject()
 	wire.WriteDuration(w.Key("for"), &v.For)

@@ -1,0 +1,165 @@
+package load
+
+import (
+	"fmt"
+	"go/types"
+	"slices"
+
+	"github.com/toolgen/toolgen/gen/internal/directive"
+	"github.com/toolgen/toolgen/gen/internal/model"
+)
+
+// A conversion makes a Go type cross the wire as another, called W. It comes from
+// a //tool:convert or from the table of known types. W is converted like any
+// other type, so its schema, its guards and the paths into it all hold.
+
+// convertVia makes m cross the wire as w, by way of code.
+func (c *converter) convertVia(m *model.Type, w types.Type, code model.Conversion, u use, at site) {
+	m.Kind, m.Conversion = model.Converted, &code
+	switch {
+	case isStandIn(w):
+		m.Elem = &model.Type{Kind: wellKnown[qualifiedName(w)], Display: display(w), Go: c.spell(w)}
+		c.checkPathsEnd(m.Elem, u.paths)
+	case u.key:
+		m.Elem = c.mapKey(w, at)
+	default:
+		m.Elem = c.convert(w, u, at)
+	}
+	if m.Elem.Go == nil && m.Elem.Kind != model.Invalid {
+		invalid(m, "%s crosses the wire as %s, which generated code cannot name; export it", m.Display, m.Elem.Display)
+	}
+}
+
+// userConversion converts t by its //tool:convert, which is d.
+func (c *converter) userConversion(m *model.Type, t declaredType, d *directive.Directive, u use, at site) {
+	word, role, place := d.Words[0], "TO", "a result"
+	if c.direction == reading {
+		word, role, place = d.Words[1], "FROM", "an argument"
+	}
+	if word == "_" {
+		invalid(m, "%s cannot be %s, because its //tool:convert has _ for %s; name a function there", m.Display, place, role)
+		return
+	}
+	w, code, ok := c.conversionBy(t, d, word)
+	if !ok {
+		invalid(m, "the //tool:convert of %s does not work", m.Display)
+		return
+	}
+	c.checkUnconverted(m, t, w)
+	c.convertVia(m, w, code, u, at)
+}
+
+// conversionBy returns W and the code that calls word, one of d's functions. It
+// reports whether that is a function of the right form.
+func (c *converter) conversionBy(t declaredType, d *directive.Directive, word string) (types.Type, model.Conversion, bool) {
+	if fn := c.conversionMethod(t, word); fn != nil {
+		signature := fn.Signature()
+		ok := signature.Params().Len() == 0 && signature.Results().Len() == 1
+		if !ok {
+			c.diags.Add(d.Pos, "%s: the method %s must take nothing and return one value", d, word)
+			return nil, model.Conversion{}, false
+		}
+		return signature.Results().At(0).Type(), model.Conversion{Code: "$m := $v." + fn.Name() + "()"}, true
+	}
+
+	obj, ok := c.findFunc(d, word)
+	if !ok {
+		return nil, model.Conversion{}, false
+	}
+	signature, name := c.instantiate(obj, t)
+	code := model.Conversion{Names: map[string]model.Spelling{"convert": name}}
+	params, results := signature.Params(), signature.Results()
+	code.Fails = results.Len() == 2 && types.Identical(results.At(1).Type(), errorType)
+	unary := params.Len() == 1 && !signature.Variadic() && signature.TypeParams().Len() == 0 &&
+		(results.Len() == 1 || code.Fails)
+
+	switch {
+	case c.direction == writing && unary && types.Identical(params.At(0).Type(), t):
+		code.Code = "$m := ${convert}(*$v)"
+		if code.Fails {
+			code.Code = "$m, $err := ${convert}(*$v)"
+		}
+		return results.At(0).Type(), code, true
+	case c.direction == reading && unary && types.Identical(results.At(0).Type(), t):
+		code.Code = "*$v = ${convert}($m)"
+		if code.Fails {
+			code.Code = "*$v, $err = ${convert}($m)"
+		}
+		return params.At(0).Type(), code, true
+	}
+	want := fmt.Sprintf("func(%s) W", display(t))
+	if c.direction == reading {
+		want = fmt.Sprintf("func(W) %s or func(W) (%[1]s, error)", display(t))
+	}
+	c.diags.Add(d.Pos, "%s: %s must be %s, for some type W, but it is %s", d, word, want, display(obj.Type()))
+	return nil, code, false
+}
+
+// conversionMethod returns the method of t that a TO such as Money.Cents names, or nil.
+func (c *converter) conversionMethod(t declaredType, word string) *types.Func {
+	qualifier, name := splitFunc(word)
+	_, typeName := splitFunc(qualifier)
+	if c.direction == reading || typeName != t.Obj().Name() {
+		return nil
+	}
+	obj, _, _ := types.LookupFieldOrMethod(t, true, c.root.types, name)
+	fn, _ := obj.(*types.Func)
+	return fn
+}
+
+// instantiate returns the signature and the name of fn, a conversion of t. A
+// generic function gets the type arguments of t, wherever they fit.
+func (c *converter) instantiate(fn types.Object, t declaredType) (*types.Signature, model.Spelling) {
+	signature, name := fn.Type().Underlying().(*types.Signature), c.spellName(fn)
+	side := signature.Params()
+	if c.direction == reading {
+		side = signature.Results()
+	}
+	if signature.TypeParams().Len() == 0 || side.Len() == 0 {
+		return signature, name
+	}
+
+	args := make([]types.Type, signature.TypeParams().Len())
+	if generic, ok := side.At(0).Type().(declaredType); ok && generic.TypeArgs().Len() == t.TypeArgs().Len() {
+		for i := range generic.TypeArgs().Len() {
+			if param, ok := generic.TypeArgs().At(i).(*types.TypeParam); ok {
+				args[param.Index()] = t.TypeArgs().At(i)
+			}
+		}
+	}
+	if slices.Contains(args, nil) {
+		return signature, name
+	}
+	instance, err := types.Instantiate(nil, signature, args, true)
+	if err != nil {
+		return signature, name
+	}
+	name = append(name, model.Token{Text: "["})
+	for _, arg := range args {
+		name = append(append(name, c.spell(arg)...), model.Token{Text: ","})
+	}
+	return instance.(*types.Signature), append(name, model.Token{Text: "]"})
+}
+
+// checkUnconverted deals with the directives on t's own fields, which no longer
+// cross the wire. A secret one makes the whole value secret, and a hidden one is
+// for the conversion to leave out. Any other would be ignored, so it is an error.
+func (c *converter) checkUnconverted(m *model.Type, t, w types.Type) {
+	fields, ok := t.Underlying().(*types.Struct)
+	if !ok || types.Identical(fields, pointee(w).Underlying()) {
+		return
+	}
+	for field := range fields.Fields() {
+		if u := c.unitOf(field); u == nil || !u.fromSource() {
+			continue
+		}
+		for _, d := range c.noteOn(field).Without(directive.Hide, directive.Nolint, directive.Description) {
+			if d.Name == directive.Secret {
+				m.Notes.Set = append(slices.Clip(m.Notes.Set), d)
+			} else {
+				c.diags.Add(d.Pos, "%s has no effect, because %s crosses the wire as %s; put it there",
+					d, m.Display, display(w))
+			}
+		}
+	}
+}
