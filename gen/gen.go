@@ -6,9 +6,10 @@
 package gen
 
 import (
-	"go/token"
-	"os"
+	"errors"
+	"flag"
 	"slices"
+	"strings"
 
 	"github.com/toolgen/toolgen/gen/internal/describe"
 	"github.com/toolgen/toolgen/gen/internal/diag"
@@ -16,6 +17,7 @@ import (
 	"github.com/toolgen/toolgen/gen/internal/lint"
 	"github.com/toolgen/toolgen/gen/internal/load"
 	"github.com/toolgen/toolgen/gen/internal/model"
+	"github.com/toolgen/toolgen/gen/internal/toollist"
 	"github.com/toolgen/toolgen/internal/tree"
 )
 
@@ -23,28 +25,65 @@ import (
 // String method returns "file:line:col: message".
 type Diagnostic = diag.Diagnostic
 
+// An Edit is a change to the source that mends a [Diagnostic].
+type Edit = diag.Edit
+
+// Diagnostics is a list. Its Sorted method puts it in the order of the source,
+// and drops the repeats that come from packages which share a type.
+type Diagnostics = diag.List
+
 // A Config adjusts a run. The zero value is ready to use.
 type Config struct {
 	Dir string // where patterns are read; "" is the current directory
 
 	Enable    []string // the opt-in lint rules to run
+	Disable   []string // the lint rules not to run, even if enabled
 	MaxTokens int      // the budget of the token-budget rule; 0 for its default
 	MaxTools  int      // likewise
 }
 
-func (c Config) lint() (lint.Config, error) {
-	for _, rule := range c.Enable {
-		if err := lint.CheckRule(rule); err != nil {
-			return lint.Config{}, err
+// AddLintFlags defines the flags that set c's options for the linter.
+func (c *Config) AddLintFlags(flags *flag.FlagSet) {
+	appendTo := func(list *[]string) func(string) error {
+		return func(rules string) error {
+			*list = append(*list, strings.Fields(strings.ReplaceAll(rules, ",", " "))...)
+			return nil
 		}
 	}
-	return lint.Config{Enable: c.Enable, MaxTokens: c.MaxTokens, MaxTools: c.MaxTools}, nil
+	flags.Func("enable", "comma-separated opt-in `rules` to run", appendTo(&c.Enable))
+	flags.Func("disable", "comma-separated `rules` not to run", appendTo(&c.Disable))
+	flags.IntVar(&c.MaxTokens, "max-tokens", c.MaxTokens, "budget for the tokens of all definitions")
+	flags.IntVar(&c.MaxTools, "max-tools", c.MaxTools, "budget for the number of tools")
+}
+
+// Validate returns an error if c names a rule that does not exist, or has a
+// negative budget.
+func (c Config) Validate() error {
+	for _, rule := range slices.Concat(c.Enable, c.Disable) {
+		if err := lint.CheckRule(rule); err != nil {
+			return err
+		}
+	}
+	if c.MaxTokens < 0 || c.MaxTools < 0 {
+		return errors.New("a budget cannot be negative")
+	}
+	return nil
+}
+
+// lint runs the linter on tools, without the rules in nolint.
+func (c Config) lint(tools []lint.Tool, nolint []string) Diagnostics {
+	return lint.Check(tools, lint.Config{
+		Enable:    c.Enable,
+		Disable:   slices.Concat(c.Disable, nolint),
+		MaxTokens: c.MaxTokens,
+		MaxTools:  c.MaxTools,
+	})
 }
 
 // A Package is one Go package that has been read.
 type Package struct {
-	Path        string // its import path
-	Diagnostics []Diagnostic
+	Path        string      // its import path
+	Diagnostics Diagnostics // in the order of the source
 
 	model     *model.Package
 	hasErrors bool
@@ -54,8 +93,7 @@ type Package struct {
 // returns them sorted by import path. An error means that the patterns, the
 // Config or the module are at fault. Mistakes in the source are Diagnostics.
 func Load(c Config, patterns ...string) ([]*Package, error) {
-	rules, err := c.lint()
-	if err != nil {
+	if err := c.Validate(); err != nil {
 		return nil, err
 	}
 	loaded, err := load.Packages(c.Dir, patterns)
@@ -64,25 +102,27 @@ func Load(c Config, patterns ...string) ([]*Package, error) {
 	}
 	packages := make([]*Package, len(loaded))
 	for i, result := range loaded {
-		tools, diags := describe.Package(result.Package)
-		rules.Disable = result.Package.Nolint
-		diags = append(diags, result.Diags...)
-		for _, d := range result.Nolints {
-			if err := lint.CheckRule(d.Words[0]); err != nil {
-				diags.Add(d.Pos, "%s: %v; the form is //tool:nolint RULE REASON", d, err)
-			}
-		}
-		// No nolint can excuse a bad or repeated tool name, so those are errors
-		// already, and the linter need not say so again.
-		wrong := len(diags)
-		for _, finding := range findings(tools, rules) {
-			if finding.Rule != "portability" || !slices.ContainsFunc(diags[:wrong], func(d Diagnostic) bool { return d.Pos == finding.Pos }) {
-				diags = append(diags, finding)
-			}
-		}
-		packages[i] = &Package{Path: result.Package.Path, Diagnostics: diags.Sorted(), model: result.Package, hasErrors: diags.HasErrors()}
+		packages[i] = analyze(result, c)
 	}
 	return packages, nil
+}
+
+// analyze gives the tools of a loaded package their schemas, and lints them.
+func analyze(result load.Result, c Config) *Package {
+	tools, diags := describe.Package(result.Package)
+	diags = append(diags, result.Diags...)
+	for _, d := range result.Nolints {
+		if err := lint.CheckRule(d.Words[0]); err != nil {
+			diags.Add(d.Pos, "%s: %v; the form is //tool:nolint RULE REASON", d, err)
+		}
+	}
+	diags = append(diags, c.lint(tools, result.Package.Nolint)...)
+	return &Package{
+		Path:        result.Package.Path,
+		Diagnostics: diags.Sorted(),
+		model:       result.Package,
+		hasErrors:   diags.HasErrors(),
+	}
 }
 
 // HasErrors reports whether any of p's diagnostics stops generation.
@@ -100,36 +140,25 @@ func (p *Package) Tools() []tree.Tool {
 	return tools
 }
 
-// LintFile lints a JSON file that lists tools in any provider's shape.
-func LintFile(c Config, name string) ([]Diagnostic, error) {
-	rules, err := c.lint()
-	if err != nil {
-		return nil, err
-	}
-	data, err := os.ReadFile(name)
-	if err != nil {
-		return nil, err
-	}
-	tools, err := lint.ReadJSON(name, data)
-	if err != nil {
-		return nil, err
-	}
-	return findings(tools, rules), nil
-}
+// IsToolList reports whether a command's argument names a file that lists
+// tools, and not a package.
+func IsToolList(arg string) bool { return toollist.IsFile(arg) }
 
-func findings(tools []lint.Tool, rules lint.Config) (diags diag.List) {
-	declared := map[string]token.Position{}
-	for _, tool := range tools {
-		declared[tool.Name] = tool.Pos
+// LintFile lints a JSON file that lists tools in any provider's shape. It fails
+// if it does not understand the arguments of some tool, which would otherwise
+// pass unchecked.
+func LintFile(c Config, name string) (Diagnostics, error) {
+	if err := c.Validate(); err != nil {
+		return nil, err
 	}
-	for _, f := range lint.Check(tools, rules) {
-		d := Diagnostic{Pos: f.Pos, Message: f.Message, Rule: f.Rule, Tool: f.Tool, Path: f.Path, Warning: !f.Stops}
-		if tool := declared[f.Tool]; tool.Filename != f.Pos.Filename { // as on a field of a shared type
-			d.Related = tool
-		}
-		diags = append(diags, d)
+	list, err := toollist.ReadFile(name)
+	if err != nil {
+		return nil, err
 	}
-	return diags
+	if err := toollist.Unread(list); err != nil {
+		return nil, err
+	}
+	return c.lint(lint.FromList(list), nil), nil
 }
 
 // DirectiveHelp returns the reference to every directive, as plain text.

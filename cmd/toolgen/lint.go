@@ -2,13 +2,13 @@ package main
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/toolgen/toolgen/gen"
+	"github.com/toolgen/toolgen/internal/jsondoc"
 )
 
 // A finding is one element of the array that "lint -format json" prints.
@@ -21,69 +21,104 @@ type finding struct {
 	Message string `json:"message"`
 }
 
+// A findingKey is what a baseline knows a finding by. It survives edits that
+// move the finding, and releases that reword it.
+type findingKey struct{ rule, tool, path string }
+
 func (in *invocation) lint() error {
 	format := in.flags.String("format", "text", "")
-	in.flags.Func("enable", "", func(rules string) error {
-		in.config.Enable = append(in.config.Enable, strings.Split(rules, ",")...)
-		return nil
-	})
-	in.flags.IntVar(&in.config.MaxTokens, "max-tokens", 0, "")
-	in.flags.IntVar(&in.config.MaxTools, "max-tools", 0, "")
-	switch err := in.parse(); {
-	case err != nil:
+	baseline := in.flags.String("baseline", "", "")
+	in.config.AddLintFlags(in.flags)
+	if err := in.parse(); err != nil {
 		return err
-	case *format != "text" && *format != "json":
-		return fmt.Errorf("-format is text or json, not %q", *format)
-	case in.config.MaxTokens < 0 || in.config.MaxTools < 0:
-		return errors.New("a budget cannot be negative")
 	}
-
-	found, err := in.findings()
+	if *format != "text" && *format != "json" {
+		return fmt.Errorf("-format is text or json, not %q", *format)
+	}
+	known, err := in.readBaseline(*baseline)
 	if err != nil {
 		return err
 	}
-	in.failed = in.failed || len(found) > 0
-	if *format == "text" {
-		for _, d := range found {
-			fmt.Fprintln(in.stdout, in.relocate(d))
-		}
-		return nil
+	diags, err := in.diagnose()
+	if err != nil {
+		return err
 	}
-	list := []finding{}
-	for _, d := range found {
-		list = append(list, finding{d.Rule, d.Tool, d.Path, filepath.ToSlash(in.relative(d.Pos.Filename)), d.Pos.Line, d.Message})
+	diags = slices.DeleteFunc(diags, func(d gen.Diagnostic) bool { return known[findingKey{d.Rule, d.Tool, d.Path}] })
+	in.failed = len(diags) > 0
+
+	findings := []finding{}
+	for _, d := range diags {
+		d = in.relocate(d)
+		switch {
+		case d.Rule == "": // an error in the source is no finding, but it still fails the run
+			fmt.Fprintln(in.stderr, d)
+		case *format == "text":
+			fmt.Fprintln(in.stdout, d)
+		default:
+			file := filepath.ToSlash(d.Pos.Filename)
+			findings = append(findings, finding{d.Rule, d.Tool, d.Path, file, d.Pos.Line, d.Message})
+		}
+	}
+	if *format == "text" {
+		return nil
 	}
 	enc := json.NewEncoder(in.stdout)
 	enc.SetEscapeHTML(false)
 	enc.SetIndent("", "  ")
-	return enc.Encode(list)
+	return enc.Encode(findings)
 }
 
-// findings lints the JSON files and the packages in in.args.
-func (in *invocation) findings() (found []gen.Diagnostic, err error) {
-	isFile := func(arg string) bool { return strings.EqualFold(filepath.Ext(arg), ".json") }
-	for _, name := range in.args {
-		if !isFile(name) {
+// diagnose returns the diagnostics of the tool lists and the packages in in.args.
+func (in *invocation) diagnose() (gen.Diagnostics, error) {
+	var diags gen.Diagnostics
+	var patterns []string
+	for _, arg := range in.args {
+		if !gen.IsToolList(arg) {
+			patterns = append(patterns, arg)
 			continue
 		}
-		if !filepath.IsAbs(name) {
-			name = filepath.Join(in.config.Dir, name)
-		}
-		inFile, err := gen.LintFile(in.config, name)
+		inFile, err := gen.LintFile(in.config, in.absolute(arg))
 		if err != nil {
 			return nil, err
 		}
-		found = append(found, inFile...)
+		diags = append(diags, inFile...)
 	}
-	if in.args = slices.DeleteFunc(in.args, isFile); len(in.args) == 0 {
-		return found, nil
-	}
-	seen := map[string]bool{}
-	_, err = in.load(func(_ *gen.Package, d gen.Diagnostic) bool {
-		if d.Rule != "" && !seen[d.String()] {
-			found, seen[d.String()] = append(found, d), true
+	if patterns != nil {
+		packages, err := gen.Load(in.config, patterns...)
+		if err != nil {
+			return nil, err
 		}
-		return d.Rule == "" // an error in the source is no finding, but still fails the run
-	})
-	return found, err
+		for _, pkg := range packages {
+			diags = append(diags, pkg.Diagnostics...)
+		}
+	}
+	return diags.Sorted(), nil
+}
+
+// readBaseline returns the findings in the named file, or none if name is "".
+func (in *invocation) readBaseline(name string) (map[findingKey]bool, error) {
+	if name == "" {
+		return nil, nil
+	}
+	const want = `-baseline takes the output of "toolgen lint -format json"`
+	data, err := os.ReadFile(in.absolute(name))
+	if err != nil {
+		return nil, fmt.Errorf("%w; %s", err, want)
+	}
+	root, err := jsondoc.Parse(name, data) // it also reads the UTF-16 that PowerShell's > writes
+	if err != nil {
+		return nil, fmt.Errorf("%w; %s", err, want)
+	}
+	if !root.Is('[') {
+		return nil, fmt.Errorf("%s: not an array; %s", root.Pos, want)
+	}
+	known := map[findingKey]bool{}
+	for _, entry := range root.Children() {
+		key := findingKey{entry.Get("rule").Str(), entry.Get("tool").Str(), entry.Get("path").Str()}
+		if key.rule == "" {
+			return nil, fmt.Errorf(`%s: this entry has no "rule"; %s`, entry.Pos, want)
+		}
+		known[key] = true
+	}
+	return known, nil
 }

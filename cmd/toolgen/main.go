@@ -27,7 +27,10 @@ import (
 	"runtime/debug"
 	"strings"
 
+	"golang.org/x/tools/go/analysis/unitchecker"
+
 	"github.com/toolgen/toolgen/gen"
+	"github.com/toolgen/toolgen/gen/analyzer"
 
 	// Generated code imports the runtime, and "go get -tool" records only what
 	// the command itself depends on.
@@ -43,12 +46,24 @@ const (
 
 func main() {
 	debug.SetGCPercent(200) // a run is short, and most of what it allocates lives to the end
+	if calledByVet(os.Args[1:]) {
+		unitchecker.Main(analyzer.Analyzer) // it exits
+	}
 	dir, err := os.Getwd()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "toolgen:", err)
 		os.Exit(exitMisuse)
 	}
 	os.Exit(run(dir, os.Args[1:], os.Stdout, os.Stderr))
+}
+
+// calledByVet reports whether args are those that "go vet -vettool" and
+// "go fix -fixtool" give their tool.
+func calledByVet(args []string) bool {
+	if len(args) == 0 {
+		return false
+	}
+	return args[0] == "-V=full" || args[0] == "-flags" || filepath.Base(args[len(args)-1]) == "vet.cfg"
 }
 
 // An invocation is one run of the command.
@@ -71,7 +86,13 @@ var commands = map[string]func(*invocation) error{
 }
 
 func run(dir string, args []string, stdout, stderr io.Writer) int {
-	in := &invocation{config: gen.Config{Dir: dir}, flags: flag.NewFlagSet("toolgen", flag.ContinueOnError), args: args, stdout: stdout, stderr: stderr}
+	in := &invocation{
+		config: gen.Config{Dir: dir},
+		flags:  flag.NewFlagSet("toolgen", flag.ContinueOnError),
+		args:   args,
+		stdout: stdout,
+		stderr: stderr,
+	}
 	in.flags.SetOutput(io.Discard)
 	command := (*invocation).generate
 	if len(args) > 0 && commands[args[0]] != nil {
@@ -96,32 +117,36 @@ func (in *invocation) parse() error {
 		if err := in.flags.Parse(args); err != nil {
 			return err
 		}
-		if args = in.flags.Args(); len(args) > 0 {
-			rest, args = append(rest, args[0]), args[1:]
+		args = in.flags.Args()
+		if len(args) > 0 {
+			rest = append(rest, args[0])
+			args = args[1:]
 		}
 	}
-	if in.args = rest; rest == nil {
-		in.args = []string{"."}
+	if rest == nil {
+		rest = []string{"."}
 	}
+	in.args = rest
 	return nil
 }
 
 // load reads the packages in in.args, and reports the diagnostics that show selects.
 func (in *invocation) load(show func(*gen.Package, gen.Diagnostic) bool) ([]*gen.Package, error) {
 	packages, err := gen.Load(in.config, in.args...)
-	// A mistake in a shared type is met from each package that uses it.
-	shown := map[string]bool{}
+	var shown gen.Diagnostics
 	for _, pkg := range packages {
 		in.failed = in.failed || pkg.HasErrors()
 		for _, d := range pkg.Diagnostics {
-			if shown[d.String()] || !show(pkg, d) {
-				continue
+			if show(pkg, d) {
+				shown = append(shown, d)
 			}
-			if shown[d.String()] = true; d.Warning {
-				d.Rule = "warning: " + d.Rule
-			}
-			fmt.Fprintln(in.stderr, in.relocate(d))
 		}
+	}
+	for _, d := range shown.Sorted() {
+		if d.Warning {
+			d.Rule = "warning: " + d.Rule
+		}
+		fmt.Fprintln(in.stderr, in.relocate(d))
 	}
 	return packages, err
 }
@@ -141,6 +166,14 @@ func (in *invocation) fail(err error) {
 func (in *invocation) relocate(d gen.Diagnostic) gen.Diagnostic {
 	d.Pos.Filename, d.Related.Filename = in.relative(d.Pos.Filename), in.relative(d.Related.Filename)
 	return d
+}
+
+// absolute returns the path of a file that an argument names.
+func (in *invocation) absolute(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(in.config.Dir, path)
 }
 
 // relative returns the shorter of a path and its form from the working directory.

@@ -26,10 +26,12 @@ func Package(pkg *model.Package) ([]lint.Tool, diag.List) {
 				tool.Examples = append(tool.Examples, example)
 			}
 		}
+		var out *builder
 		if tool.Result != nil && tool.Result.Media == model.NoMedia {
-			tool.Output = newBuilder(tool, true, &diags).root(tool.Result.Value)
+			out = newBuilder(tool, true, &diags)
+			tool.Output = out.root(tool.Result.Value)
 		}
-		lintTools[i] = in.lintTool()
+		lintTools[i] = lintTool(in, out)
 	}
 	if diags.HasErrors() {
 		return lintTools, diags

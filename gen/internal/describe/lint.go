@@ -1,8 +1,8 @@
 package describe
 
 import (
-	"cmp"
-	"go/token"
+	"slices"
+	"strings"
 
 	"github.com/toolgen/toolgen/gen/internal/directive"
 	"github.com/toolgen/toolgen/gen/internal/lint"
@@ -11,19 +11,25 @@ import (
 	"github.com/toolgen/toolgen/runtime/schema"
 )
 
-// lintTool returns the tool whose input b has built, as the linter takes it.
-func (b *builder) lintTool() lint.Tool {
-	tool := b.tool
+// lintTool returns a tool as the linter takes it, from the builders of its input
+// and its output. The second is nil if the tool returns no JSON.
+func lintTool(in, out *builder) lint.Tool {
+	tool := in.tool
 	t := lint.Tool{
 		Name:        tool.Name,
+		Title:       tool.Title,
 		Description: tool.Description,
 		Effect:      string(tool.Effect),
 		Approval:    tool.Effect == schema.Destructive || tool.Notes.Has(directive.Approve),
-		Params:      b.lintParams(tool.Input, "", tool.Pos, map[*tree.Def]bool{}),
+		Params:      in.lintParams(tool.Args.Value),
 		Size:        tool.Size(),
-		Nolint:      append(tool.Notes.Nolint(), valueNolint(tool.Args.Value)...),
+		Nolint:      tool.Notes.Nolint(),
 		Pos:         tool.Pos,
 		EffectPos:   tool.Notes.Get(directive.Name(tool.Effect)).Pos,
+	}
+	if out != nil {
+		t.Results = out.lintParams(tool.Result.Value)
+		t.OutputSize = len(tool.Output.JSON())
 	}
 	if tool.Description != "" {
 		t.DocPos = tool.DocPos
@@ -31,70 +37,125 @@ func (b *builder) lintTool() lint.Tool {
 	if d := tool.Notes.Get(directive.Description); d != nil {
 		t.DocPos = d.Pos
 	}
-	if d := tool.Notes.Get(directive.Rename); d != nil {
-		t.NamePos = d.Pos
-	}
 	for _, injection := range tool.Injections {
 		t.Injected = append(t.Injected, injection.Key)
 	}
 	return t
 }
 
-// lintParams returns the properties of the objects that s is or holds.
-func (b *builder) lintParams(s *tree.Schema, path string, pos token.Position, seen map[*tree.Def]bool) (params []lint.Param) {
-	switch {
-	case s.Ref != nil && !seen[s.Ref]:
-		seen[s.Ref] = true
-		return b.lintParams(s.Ref.Schema, path, pos, seen)
-	case s.Items != nil || s.Values != nil:
-		return b.lintParams(cmp.Or(s.Items, s.Values), path+"/*", pos, seen)
+// lintParams returns the properties of the schema that b has built for v. That
+// includes the levels that an output schema leaves out, since a result has them.
+func (b *builder) lintParams(v model.Value) []lint.Param {
+	root := b.whole
+	params := lint.Walk(root, b.lintNode)
+	// What is said of the whole value holds for each of its properties.
+	for i := range params {
+		params[i].Nolint = append(params[i].Nolint, valueNolint(v)...)
+		params[i].Secret = params[i].Secret || root.Secret || elements(root).Secret
 	}
-	for _, member := range s.AnyOf {
-		params = append(params, b.lintParams(member, path, pos, seen)...)
+	whole := lint.Param{Params: params, Pos: b.tool.Pos}
+	if !b.output {
+		whole.Go.Path = b.tool.Args.GoPath()
 	}
-	for _, property := range s.Properties {
-		leaf := elements(property.Schema)
-		p := lint.Param{
-			Name:        property.Name,
-			Description: cmp.Or(property.Schema.Description, leaf.Description),
-			Path:        path + "/" + property.Name,
-			Type:        string(leaf.Type),
-			Array:       withoutNull(property.Schema).Type == tree.Array,
-			Enum:        leaf.Enum,
-			Format:      leaf.Format,
-			Required:    property.Required,
-			Pos:         pos,
-		}
-		if leaf.Ref != nil {
-			p.Description = cmp.Or(p.Description, leaf.Ref.Schema.Description)
-		}
-		if leaf.Patterns != nil {
-			p.Pattern = leaf.Patterns[0].String()
-		}
-		if from, declared := b.origins[property.Schema]; declared {
-			p.Pos, p.ForeignTags, p.Nolint = from.pos, from.ForeignTags, valueNolint(from.Value)
-			p.GoType, p.TakesNull = from.Type.Display, property.Schema.TakesNull()
-			if !from.Field.Pos.IsValid() { // a library's, on which the user cannot comment
-				p.Nolint = append(p.Nolint, "undescribed-parameter")
-			}
-			if t := from.Type.Innermost(); t.Kind == model.String && leaf.Enum == nil {
-				for _, constant := range t.Constants {
-					p.Constants = append(p.Constants, constant.Value)
-				}
-			}
-		} else { // a union's tag, or part of a //tool:schema: there is no line to put a comment on
-			p.Nolint = []string{"undescribed-parameter"}
-		}
-		p.Params = b.lintParams(property.Schema, p.Path, p.Pos, seen)
-		params = append(params, p)
-	}
+	placeProperties(&whole)
 	return params
 }
 
+// placeProperties completes what the properties of p know of where they are. An
+// origin cannot say it all, since a type in "$defs" has one for all its uses.
+func placeProperties(p *lint.Param) {
+	for i := range p.Params {
+		inner := &p.Params[i]
+		if !inner.Pos.IsValid() { // it has no declaration, as a union's tag or a part of a //tool:schema
+			inner.Pos = p.Pos
+		}
+		inner.Go.Path = strings.Trim(p.Go.Path+"."+inner.Go.Path, ".")
+		placeProperties(inner)
+	}
+}
+
+func (b *builder) lintNode(s *tree.Schema) lint.Node[*tree.Schema] {
+	node := lint.Node[*tree.Schema]{Keywords: lintKeywords(s), Items: s.Items, Values: s.Values, Members: s.AnyOf}
+	if s.Ref != nil {
+		node.Ref = s.Ref.Schema
+	}
+	onLine := map[int]int{b.tool.Pos.Line: 1} // how many declarations start on each
+	for _, property := range s.Properties {
+		onLine[b.origins[property.Schema].pos.Line]++
+	}
+	for _, property := range s.Properties {
+		param := lint.Param{Name: property.Name, Required: property.Required}
+		if from, declared := b.origins[property.Schema]; declared {
+			param.Pos = from.pos
+			param.Nolint = valueNolint(from.Value)
+			param.Go = declaration(from, property.Schema)
+			param.Go.OwnLine = onLine[from.pos.Line] == 1
+		}
+		node.Properties = append(node.Properties, lint.Property[*tree.Schema]{Param: param, Schema: property.Schema})
+	}
+	return node
+}
+
+func declaration(from origin, s *tree.Schema) lint.Declaration {
+	d := lint.Declaration{
+		Name:        from.Key,
+		Type:        from.Type.Display,
+		Path:        from.Field.GoPath(), // within its struct; placeProperties completes it
+		Editable:    from.Field.Pos.IsValid(),
+		TakesNull:   s.TakesNull(),
+		ForeignTags: from.ForeignTags,
+	}
+	if len(from.Path) > 0 {
+		d.Name = from.Path[len(from.Path)-1].Name
+	}
+	if t := from.Type.Innermost(); t.Kind == model.String && elements(s).Enum == nil {
+		for _, constant := range t.Constants {
+			d.Constants = append(d.Constants, constant.Value)
+		}
+	}
+	return d
+}
+
+func lintKeywords(s *tree.Schema) lint.Keywords {
+	k := lint.Keywords{
+		Description: s.Description,
+		Array:       s.Type == tree.Array,
+		Enum:        s.Enum,
+		Format:      s.Format,
+		Default:     s.Default,
+		Secret:      s.Secret,
+		OtherText:   s.Examples,
+		Bounds:      map[string]float64{},
+	}
+	if s.Type != tree.Array && s.Type != tree.Null {
+		k.Type = string(s.Type)
+	}
+	if s.Patterns != nil {
+		k.Pattern = s.Patterns[0].String()
+	}
+	for keyword, bound := range map[string]*tree.Number{
+		"minimum": s.Minimum, "exclusiveMinimum": s.ExclusiveMinimum,
+		"maximum": s.Maximum, "exclusiveMaximum": s.ExclusiveMaximum,
+	} {
+		if bound != nil {
+			k.Bounds[keyword] = bound.Float
+		}
+	}
+	for keyword, bound := range map[string]*int{
+		"minLength": s.MinLength, "maxLength": s.MaxLength, "minItems": s.MinItems, "maxItems": s.MaxItems,
+	} {
+		if bound != nil {
+			k.Bounds[keyword] = float64(*bound)
+		}
+	}
+	return k
+}
+
+// valueNolint returns the rules that are switched off on v or on its type.
 func valueNolint(v model.Value) []string {
 	rules := v.Notes.Nolint()
 	for _, t := range v.Type.Chain() {
-		rules = append(rules, t.Notes.Nolint()...)
+		rules = slices.Concat(rules, t.Notes.Nolint())
 	}
 	return rules
 }

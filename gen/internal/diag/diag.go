@@ -1,4 +1,7 @@
 // Package diag holds what the generator has to say about the source, as data.
+//
+// Every stage, from the parser of directives to the linter, appends to a [List].
+// None needs to watch for repeats: [List.Sorted] drops them.
 package diag
 
 import (
@@ -18,8 +21,8 @@ type Diagnostic struct {
 
 	// These are set for a finding of the linter.
 	Rule    string
-	Tool    string
-	Path    string // of the argument
+	Tool    string // "" if it is about the whole list
+	Path    string // of the argument or the result field
 	Warning bool   // it does not stop generation
 }
 
@@ -60,8 +63,9 @@ func (l List) HasErrors() bool {
 	return slices.ContainsFunc(l, func(d Diagnostic) bool { return !d.Warning })
 }
 
-// Sorted returns the diagnostics in the order of the source. A mistake in a
-// type that many tools share is listed once.
+// Sorted returns the diagnostics in the order of the source. Of those that say
+// the same in the same place, as on a type that many tools or packages share, it
+// keeps the first.
 func (l List) Sorted() List {
 	sorted := slices.Clone(l)
 	slices.SortStableFunc(sorted, func(a, b Diagnostic) int {

@@ -1,9 +1,11 @@
 // Package lint finds tool definitions that mislead a model, give it too much
 // power, or would be refused by a provider.
 //
-// The rules read one neutral list of tools, made from Go source by the
-// generator or from a provider's JSON by [ReadJSON]. They work offline and are
+// The rules read one neutral list of tools, which the generator makes from Go
+// source and [FromList] from a provider's JSON. They work offline and are
 // deterministic. Since they gate builds, each stays silent when in doubt.
+//
+// The table in rules.go lists the rules, and says how to add one.
 package lint
 
 import (
@@ -14,18 +16,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolgen/toolgen/internal/nearest"
+	"github.com/toolgen/toolgen/gen/internal/diag"
 )
-
-// A Finding is one thing to change.
-type Finding struct {
-	Rule    string
-	Tool    string
-	Path    string // of the parameter; "" when the finding is about the tool
-	Pos     token.Position
-	Message string // what is wrong, and what to write instead
-	Stops   bool   // stops generation
-}
 
 // Config adjusts a run of [Check]. The zero value runs the default rules.
 type Config struct {
@@ -41,118 +33,51 @@ const (
 	DefaultMaxTools  = 128 // the most that OpenAI's Chat Completions accepts
 )
 
-// A Rule describes one check.
-type Rule struct {
-	Name    string
-	Summary string // what it finds
-	Stops   bool   // its findings stop generation
-	OptIn   bool   // it runs only when enabled
-}
-
-var rules = []struct {
-	Rule
-	run func(*pass)
-}{
-	{Rule{Name: "missing-description", Summary: "a tool with no description", Stops: true}, missingDescription},
-	{Rule{Name: "vague-description", Summary: "a placeholder, generic words only, or nothing beyond the name"}, vagueDescription},
-	{Rule{Name: "undescribed-parameter", Summary: "an argument with no description, or only its own name"}, undescribedParameter},
-	{Rule{Name: "overlapping-tools", Summary: "two tools that a model could not tell apart"}, overlappingTools},
-	{Rule{Name: "identity-argument", Summary: "the caller's identity, permissions or credentials as an argument", Stops: true}, identityArgument},
-	{Rule{Name: "broad-tool", Summary: "free-form SQL, shell, code, HTTP or field updates, without approval"}, broadTool},
-	{Rule{Name: "effect-mismatch", Summary: "a read tool that deletes, sends or changes something"}, effectMismatch},
-	{Rule{Name: "missing-enum", Summary: "allowed values that the schema does not list"}, missingEnum},
-	{Rule{Name: "foreign-tag", Summary: "a jsonschema or validate tag, which toolgen does not enforce"}, foreignTag},
-	{Rule{Name: "lost-null", Summary: "an argument that is meant to take null, but whose Go type cannot"}, lostNull},
-	{Rule{Name: "portability", Summary: "a tool name, argument name or keyword that a provider refuses", Stops: true}, portability},
-	{Rule{Name: "token-budget", Summary: "definitions over a set size or count"}, tokenBudget},
-	{Rule{Name: "missing-usage", Summary: "no word on when to use the tool, or on what to do when an ID is unknown", OptIn: true}, missingUsage},
-}
-
-// Rules lists every rule, in the order of the manual.
-func Rules() []Rule {
-	out := make([]Rule, len(rules))
-	for i, r := range rules {
-		out[i] = r.Rule
-	}
-	return out
-}
-
-// CheckRule returns an error unless name is that of a lint rule.
-func CheckRule(name string) error {
-	var names []string
-	for _, rule := range Rules() {
-		names = append(names, rule.Name)
-	}
-	if slices.Contains(names, name) {
-		return nil
-	}
-	if meant := nearest.Name(name, names); meant != "" {
-		return fmt.Errorf("there is no lint rule %q, but there is %s", name, meant)
-	}
-	return fmt.Errorf("there is no lint rule %q (%s)", name, strings.Join(names, ", "))
+func (c Config) runs(r Rule) bool {
+	wanted := !r.OptIn || slices.Contains(c.Enable, r.Name)
+	return wanted && !slices.Contains(c.Disable, r.Name)
 }
 
 // Check runs the rules on tools, which are taken to be offered to a model
-// together. The findings are sorted by position.
-func Check(tools []Tool, c Config) []Finding {
-	var findings []Finding
+// together. The findings are in the order of the source.
+func Check(tools []Tool, c Config) diag.List {
+	var findings diag.List
 	for _, r := range rules {
-		if slices.Contains(c.Disable, r.Name) || r.OptIn && !slices.Contains(c.Enable, r.Name) {
+		if !c.runs(r) {
 			continue
 		}
-		p := pass{rule: r.Rule, config: c, all: tools}
+		p := pass{rule: r, config: c, all: tools}
 		r.run(&p)
 		findings = append(findings, p.findings...)
 	}
-	slices.SortStableFunc(findings, func(a, b Finding) int {
-		return cmp.Or(
-			cmp.Compare(a.Pos.Filename, b.Pos.Filename),
-			cmp.Compare(a.Pos.Line, b.Pos.Line),
-			cmp.Compare(a.Pos.Column, b.Pos.Column),
-			cmp.Compare(a.Tool, b.Tool),
-		)
-	})
-	return withoutRepeats(findings)
-}
-
-// withoutRepeats keeps one finding for a line that several tools share, such as
-// a field of a common type.
-func withoutRepeats(findings []Finding) []Finding {
-	seen := map[Finding]bool{}
-	return slices.DeleteFunc(findings, func(f Finding) bool {
-		if f.Pos.IsValid() {
-			f.Tool = ""
-		}
-		repeat := seen[f]
-		seen[f] = true
-		return repeat
-	})
+	return findings.Sorted()
 }
 
 // A pass is the run of one rule.
 type pass struct {
 	rule     Rule
 	config   Config
-	all      []Tool // with those for which the rule is switched off
-	findings []Finding
+	all      []Tool // including those for which the rule is switched off
+	findings diag.List
 }
 
 // tools yields the tools that the rule applies to.
 func (p *pass) tools() iter.Seq[*Tool] {
 	return func(yield func(*Tool) bool) {
 		for i := range p.all {
-			if t := &p.all[i]; !slices.Contains(t.Nolint, p.rule.Name) && !yield(t) {
+			t := &p.all[i]
+			if !slices.Contains(t.Nolint, p.rule.Name) && !yield(t) {
 				return
 			}
 		}
 	}
 }
 
-// params yields the parameters that the rule applies to, at every depth.
-func (p *pass) params() iter.Seq2[*Tool, place] {
+// arguments yields the arguments that the rule applies to, at every depth.
+func (p *pass) arguments() iter.Seq2[*Tool, place] {
 	return func(yield func(*Tool, place) bool) {
 		for t := range p.tools() {
-			for at := range t.places(p.rule.Name) {
+			for at := range p.places(t.Params) {
 				if !yield(t, at) {
 					return
 				}
@@ -161,14 +86,54 @@ func (p *pass) params() iter.Seq2[*Tool, place] {
 	}
 }
 
-// report records a finding at pos, or at the tool if pos is zero.
-func (p *pass) report(t *Tool, path string, pos token.Position, format string, args ...any) {
-	p.findings = append(p.findings, Finding{
-		Rule:    p.rule.Name,
-		Tool:    t.Name,
-		Path:    path,
+// places yields params and all that is nested in them, apart from those for
+// which the rule is switched off.
+func (p *pass) places(params []Param) iter.Seq[place] {
+	return func(yield func(place) bool) { p.visit(params, nil, yield) }
+}
+
+func (p *pass) visit(params []Param, parent *place, yield func(place) bool) bool {
+	for i := range params {
+		at := place{&params[i], parent}
+		if slices.Contains(at.Nolint, p.rule.Name) {
+			continue
+		}
+		if !yield(at) || !p.visit(at.Params, &at, yield) {
+			return false
+		}
+	}
+	return true
+}
+
+// report records a finding about t at pos, or at its declaration if pos is
+// zero. The rule may add to the finding until it reports the next.
+func (p *pass) report(t *Tool, pos token.Position, format string, args ...any) *diag.Diagnostic {
+	finding := diag.Diagnostic{
 		Pos:     cmp.Or(pos, t.Pos),
 		Message: fmt.Sprintf(format, args...),
-		Stops:   p.rule.Stops,
-	})
+		Rule:    p.rule.Name,
+		Tool:    t.Name,
+		Warning: !p.rule.Stops,
+	}
+	if finding.Pos.Filename != t.Pos.Filename { // as on a field of a shared type
+		finding.Related = t.Pos
+	}
+	p.findings = append(p.findings, finding)
+	return &p.findings[len(p.findings)-1]
+}
+
+// inWords joins items as a sentence would: "a, b and c".
+func inWords(items []string) string {
+	last := len(items) - 1
+	if last < 1 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:last], ", ") + " and " + items[last]
+}
+
+// reportParam is like report, for a finding about an argument or a result field.
+func (p *pass) reportParam(t *Tool, at place, format string, args ...any) *diag.Diagnostic {
+	finding := p.report(t, at.Pos, format, args...)
+	finding.Path = at.Path
+	return finding
 }

@@ -5,6 +5,8 @@ import (
 	"go/token"
 	"strings"
 	"testing"
+
+	"github.com/toolgen/toolgen/gen/internal/toollist"
 )
 
 // TestGoTools covers what JSON cannot say, and the settings.
@@ -12,6 +14,7 @@ func TestGoTools(t *testing.T) {
 	const invoices = "Lists unpaid invoices, oldest first."
 	with := func(p Param) Tool {
 		p.Description, p.Type = "Printed on the receipt.", "string"
+		p.Go.Name, p.Go.Editable = p.Name, true
 		return Tool{Name: "invoices", Description: invoices, Params: []Param{p}, Size: 400}
 	}
 	plain := with(Param{Name: "code"})
@@ -32,13 +35,13 @@ func TestGoTools(t *testing.T) {
 		{"identity", []Tool{shared}, Config{}, "identity-argument", "//tool:inject"},
 		{"shared field", []Tool{shared, sharing}, Config{}, "identity-argument", "//tool:nolint"},
 		{"injected elsewhere", []Tool{with(Param{Name: "Shop"}), injects}, Config{}, "identity-argument", `"audit"`},
-		{"typed user", []Tool{with(Param{Name: "user", GoType: "*auth.User"})}, Config{}, "identity-argument", "//tool:inject"},
-		{"plain user", []Tool{with(Param{Name: "user", GoType: "string"})}, Config{}, "", ""},
-		{"user as the subject", []Tool{{Name: "bill_user", Description: invoices, Params: with(Param{Name: "user", GoType: "auth.User"}).Params}}, Config{}, "", ""},
+		{"typed user", []Tool{with(Param{Name: "user", Go: Declaration{Type: "*auth.User"}})}, Config{}, "identity-argument", "//tool:inject"},
+		{"plain user", []Tool{with(Param{Name: "user", Go: Declaration{Type: "string"}})}, Config{}, "", ""},
+		{"user as the subject", []Tool{{Name: "bill_user", Description: invoices, Params: with(Param{Name: "user", Go: Declaration{Type: "auth.User"}}).Params}}, Config{}, "", ""},
 		{"nolint on package", []Tool{shared}, Config{Disable: off}, "", ""},
 		{"nolint on tool", []Tool{{Name: "a", Nolint: []string{"missing-description"}}}, Config{}, "", ""},
 		{"nolint on outer value", []Tool{with(Param{Name: "filter", Nolint: off, Params: shared.Params})}, Config{}, "", ""},
-		{"constants", []Tool{with(Param{Name: "state", Constants: []string{"Open"}})}, Config{}, "missing-enum", "//tool:enum"},
+		{"constants", []Tool{with(Param{Name: "state", Go: Declaration{Constants: []string{"Open"}, Editable: true}})}, Config{}, "missing-enum", "//tool:enum"},
 		{"at the budget", []Tool{plain, injects}, Config{MaxTokens: 100, MaxTools: 2}, "", ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -65,11 +68,11 @@ func BenchmarkLint(b *testing.B) {
 		data := []byte("[" + strings.Join(entries, ",") + "]")
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
 			for b.Loop() {
-				tools, err := ReadJSON("tools.json", data)
+				list, err := toollist.Read("tools.json", data)
 				if err != nil {
 					b.Fatal(err)
 				}
-				Check(tools, Config{})
+				Check(FromList(list), Config{})
 			}
 		})
 	}

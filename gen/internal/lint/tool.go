@@ -1,22 +1,24 @@
 package lint
 
 import (
+	"fmt"
 	"go/token"
-	"iter"
-	"slices"
 )
 
 // A Tool is what the rules know of a tool, whether it came from Go source or
-// from [ReadJSON].
+// from [FromList].
 type Tool struct {
 	Name        string
+	Title       string
 	Description string
-	Effect      string // "read", "write", "destructive", or "" when unknown
-	Approval    bool   // some or all calls need approval
-	Params      []Param
+	Effect      string   // "read", "write", "destructive", or "" when unknown
+	Approval    bool     // some or all calls need approval
+	Params      []Param  // its arguments
+	Results     []Param  // the fields of its result
 	Injected    []string // snake_case names or JSON keys of the values that the host injects
 	Size        int      // bytes of name, description and input schema, as compact JSON
-	Nolint      []string // rules switched off for the tool and its parameters
+	OutputSize  int      // bytes of the output schema
+	Nolint      []string // rules switched off for the tool, its arguments and its result
 
 	Pos token.Position // the declaration
 
@@ -28,24 +30,30 @@ type Tool struct {
 	refusals  []refusal // keywords that a provider refuses, which the generator never emits
 }
 
-// A Param is an argument of a tool, or a property nested in one.
+// A Param is an argument of a tool, a field of its result, or a property
+// nested in either.
 type Param struct {
-	Name        string
-	Description string
-	Path        string // like a JSON Pointer into the arguments, with "*" for elements
-	Type        string // JSON type, "" for any; of the elements when Array is set
-	Array       bool
-	Enum        []string
-	Format      string
-	Pattern     string
-	Required    bool
-	Params      []Param  // nested properties, through arrays, maps and unions
-	GoType      string   // Go only, such as "*auth.User"
-	TakesNull   bool     // Go only
-	Constants   []string // Go only: the constants of a string type that has no //tool:enum
-	ForeignTags []string // Go only: "jsonschema", "validate"
-	Nolint      []string // rules switched off here and for nested properties
-	Pos         token.Position
+	Name     string
+	Path     string // like a JSON Pointer into the value, with "*" for elements
+	Required bool
+	Pos      token.Position
+	Nolint   []string // rules switched off here and for nested properties
+	Params   []Param  // nested properties, through arrays, maps and unions
+
+	Keywords
+	Go Declaration // zero for a tool from JSON
+}
+
+// A Declaration is what Go source says of a Param, beyond its schema.
+type Declaration struct {
+	Name        string // of the field or parameter; "" if there is none, as for a union's tag
+	Type        string // such as "*auth.User"
+	Path        string // as //tool:field takes it for an argument, and //tool:omit for a result
+	Editable    bool   // it is neither in a library nor generated
+	OwnLine     bool   // a directive can be put on the line above it
+	TakesNull   bool
+	Constants   []string // of a string type that has no //tool:enum
+	ForeignTags []string // the parts of its struct tags that no keyword states, such as `validate:"ip"`
 }
 
 // freeText reports whether the model may send any string at all.
@@ -61,40 +69,37 @@ func (t *Tool) remedy(inGo, inJSON string) string {
 	return inGo
 }
 
-// A place is a parameter and the way to it.
-type place struct {
-	*Param
-	parent *place // nil for an argument of the tool itself
+// annotate returns the advice to put a directive, such as "minimum 1", on an
+// argument of a Go tool.
+func (t *Tool) annotate(at place, directive string) string {
+	direct := fmt.Sprintf("write //tool:%s above it", directive)
+	indirect := fmt.Sprintf("//tool:field %s %s above the tool", at.Go.Path, directive)
+	switch {
+	case at.Go.Name == "":
+		return "state it in the //tool:schema"
+	case !at.Go.Editable:
+		return "write " + indirect
+	case at.Pos.Filename != t.Pos.Filename: // the type may be another team's
+		return direct + ", or " + indirect
+	}
+	return direct
 }
 
-// anyOuter reports whether f holds for a parameter that encloses p.
+// A place is a Param and the way to it.
+type place struct {
+	*Param
+	parent *place // nil at the top level
+}
+
+// anyOuter reports whether f holds for a Param that encloses p.
 func (p place) anyOuter(f func(*Param) bool) bool {
 	return p.parent != nil && (f(p.parent.Param) || p.parent.anyOuter(f))
 }
 
-// label names the parameter in a message, as in "filter.state".
+// label names the Param in a message, as in "filter.state".
 func (p place) label() string {
 	if p.parent == nil {
 		return p.Name
 	}
 	return p.parent.label() + "." + p.Name
-}
-
-// places yields the tool's parameters at every depth, less those for which the
-// rule is switched off.
-func (t *Tool) places(rule string) iter.Seq[place] {
-	return func(yield func(place) bool) { walk(t.Params, nil, rule, yield) }
-}
-
-func walk(params []Param, parent *place, rule string, yield func(place) bool) bool {
-	for i := range params {
-		p := place{&params[i], parent}
-		if slices.Contains(p.Nolint, rule) {
-			continue
-		}
-		if !yield(p) || !walk(p.Params, &p, rule, yield) {
-			return false
-		}
-	}
-	return true
 }

@@ -50,7 +50,7 @@ var (
 func vagueDescription(p *pass) {
 	for t := range p.tools() {
 		if fault := vagueness(t); fault != "" {
-			p.report(t, "", t.DocPos, "the description of %q %s; say what it acts on, what it returns and when to use it", t.Name, fault)
+			p.report(t, t.DocPos, "the description of %q %s; say what it acts on, what it returns and when to use it", t.Name, fault)
 		}
 	}
 }
@@ -171,3 +171,7 @@ func (s *scale) weigh(word string, proper bool) int {
 }
 
 func capitalised(s string) bool { return strings.IndexFunc(s, unicode.IsUpper) == 0 }
+
+// preamble is what some descriptions put before their verb.
+var preamble = regexp.MustCompile(`(?i)^(\[[^\]]*\] *|(use )?(this|an?|the) (tool|function|method|endpoint|api) ` +
+	`(to |that |which |will |is used to |allows you to |lets you )?|(use this|tool|used) to )`)

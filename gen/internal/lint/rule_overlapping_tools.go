@@ -145,7 +145,7 @@ func overlappingTools(p *pass) {
 			continue
 		}
 		reported[[2]*profile{t, other}] = true
-		p.report(t.Tool, "", t.DocPos, "a model cannot tell %q from %q; merge them, or say in the description when to use %q instead",
+		p.report(t.Tool, t.DocPos, "a model cannot tell %q from %q; merge them, or say in the description when to use %q instead",
 			t.Name, other.Name, other.Name)
 	}
 }
