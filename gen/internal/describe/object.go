@@ -73,7 +73,8 @@ func (b *builder) property(owner *model.Type, field *model.Field, at place) tree
 		p.Required = d.Name == directive.Required
 	}
 	if keys := owner.Rivals(field); keys != nil {
-		p.Schema = withSentence(p.Schema, "Send at most one of "+strings.Join(keys, ", ")+".")
+		others := slices.DeleteFunc(keys, func(key string) bool { return key == field.Key })
+		p.Schema = withSentence(p.Schema, "It cannot be sent with "+strings.Join(others, " or ")+".")
 	}
 	if d := field.Directive(directive.Default); d != nil && !p.Required {
 		s := annotatable(p.Schema)
