@@ -1,10 +1,11 @@
 package words
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/kljensen/snowball/english"
 )
@@ -14,13 +15,13 @@ import (
 // do "removes" and "delete".
 func Root(word string) string {
 	stem := english.Stem(word, true)
-	if root, ok := synonyms[stem]; ok {
+	if root, ok := synonyms()[stem]; ok {
 		return root
 	}
 	return stem
 }
 
-// Roots returns the roots of the words in s, in order, less the function words.
+// Roots returns the roots of the words in s, in order, without the function words.
 func Roots(s string) []string {
 	var roots []string
 	for _, w := range Split(s) {
@@ -81,8 +82,9 @@ var nounGroups = []string{
 	"web internet",
 }
 
-// synonyms maps a stem to the stem of the first word of its group.
-var synonyms = func() map[string]string {
+// synonyms maps a stem to the stem of the first word of its group. The runtime
+// imports this package, so no table is built until it is used.
+var synonyms = sync.OnceValue(func() map[string]string {
 	m := map[string]string{}
 	for _, group := range slices.Concat(verbGroups, nounGroups) {
 		members := strings.Fields(group)
@@ -91,19 +93,23 @@ var synonyms = func() map[string]string {
 		}
 	}
 	return m
-}()
+})
 
-var verbs = NewSet(strings.Join(verbGroups, " "))
+var verbs = sync.OnceValue(func() Set { return NewSet(strings.Join(verbGroups, " ")) })
 
 // IsVerb reports whether word is the plain form of a verb that tools are
 // commonly named with.
-func IsVerb(word string) bool { return verbs.Has(word) }
-
-var moreFunctionWords = NewSet("also could may might must shall us via within would")
+func IsVerb(word string) bool { return verbs().Has(word) }
 
 // IsFunctionWord reports whether word is an English article, pronoun,
 // preposition, conjunction or auxiliary.
-func IsFunctionWord(word string) bool { return english.IsStopWord(word) || moreFunctionWords.Has(word) }
+func IsFunctionWord(word string) bool {
+	switch word {
+	case "also", "could", "may", "might", "must", "shall", "us", "via", "within", "would":
+		return true
+	}
+	return english.IsStopWord(word)
+}
 
 // IsPlural reports whether word looks like a regular English plural.
 func IsPlural(word string) bool {
@@ -118,22 +124,31 @@ func HasOtherScript(s string) bool {
 }
 
 // onlyEnglish are common English words that other languages do not share.
-var onlyEnglish = NewSet("the of and with from that this its by to")
+var onlyEnglish = []string{"the", "of", "and", "with", "from", "that", "this", "its", "by", "to"}
 
 // IsEnglish reports whether s is recognisably English.
 func IsEnglish(s string) bool {
 	return !HasOtherScript(s) && slices.ContainsFunc(Split(s), func(w string) bool {
-		return onlyEnglish.Has(w) || IsVerb(strings.TrimSuffix(w, "s"))
+		return slices.Contains(onlyEnglish, w) || IsVerb(strings.TrimSuffix(w, "s"))
 	})
 }
 
-var sentenceEnd = regexp.MustCompile(`[.!?]\s+\p{Lu}|\n\s*\n`)
-
 // FirstSentence returns the start of s, up to the end of a sentence or paragraph.
+// A full stop ends a sentence only before a capital, so "e.g. this" goes on.
 func FirstSentence(s string) string {
 	s = strings.TrimSpace(s)
-	if at := sentenceEnd.FindStringIndex(s); at != nil {
-		return s[:at[0]]
+	for i := range len(s) {
+		if !strings.ContainsRune(".!?\n", rune(s[i])) {
+			continue
+		}
+		rest := strings.TrimLeft(s[i+1:], " \t\r\n\f")
+		space := s[i+1 : len(s)-len(rest)]
+		next, _ := utf8.DecodeRuneInString(rest)
+		endsParagraph := s[i] == '\n' && strings.Contains(space, "\n")
+		endsSentence := s[i] != '\n' && space != "" && unicode.IsUpper(next)
+		if endsParagraph || endsSentence {
+			return s[:i]
+		}
 	}
 	return s
 }

@@ -1,4 +1,5 @@
-// Package words takes identifiers and English prose apart.
+// Package words takes identifiers and English prose apart, for the generator's
+// names, the linter and the search for tools.
 package words
 
 import (
@@ -19,7 +20,8 @@ func SnakeCase(name string) string {
 	var out strings.Builder
 	runes := []rune(name)
 	for i, r := range runes {
-		if i > 0 && unicode.IsUpper(r) && runes[i-1] != '_' && (!unicode.IsUpper(runes[i-1]) || startsWord(runes[i+1:])) {
+		isInnerCapital := i > 0 && unicode.IsUpper(r) && runes[i-1] != '_'
+		if isInnerCapital && (!unicode.IsUpper(runes[i-1]) || startsWord(runes[i+1:])) {
 			out.WriteByte('_')
 		}
 		out.WriteRune(unicode.ToLower(r))

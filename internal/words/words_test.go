@@ -18,6 +18,20 @@ func TestSplit(t *testing.T) {
 	}
 }
 
+func TestFirstSentence(t *testing.T) {
+	for in, want := range map[string]string{
+		" Lists bills. Use it first.": "Lists bills",
+		"Takes a unit, e.g. km.":      "Takes a unit, e.g. km.",
+		"Reads v1.Pod\nby name":       "Reads v1.Pod\nby name",
+		"Lists bills\n \nargs: none":  "Lists bills",
+		"Wirklich?\nÄndert es.":       "Wirklich",
+	} {
+		if got := FirstSentence(in); got != want {
+			t.Errorf("FirstSentence(%q) = %q, want %q", in, got, want)
+		}
+	}
+}
+
 func TestRoot(t *testing.T) {
 	if Root("removes") != Root("delete") || Root("repos") != Root("repository") {
 		t.Error("synonyms have different roots")
