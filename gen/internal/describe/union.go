@@ -97,7 +97,7 @@ func orNull(s *tree.Schema) *tree.Schema {
 			s.AnyOf = append(s.AnyOf, null)
 		}
 		return s
-	case s.IsAny():
+	case s.IsAny(), s.Type == tree.Null:
 		return s
 	}
 	return &tree.Schema{AnyOf: []*tree.Schema{s, null}}

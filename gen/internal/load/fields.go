@@ -330,7 +330,7 @@ func (c *converter) field(owner *model.Type, f *candidate) model.Field {
 	}
 	if problem != "" {
 		field.Type = invalid(&model.Type{}, "%s", problem)
-		field.Path = append(slices.Clip(field.Path), model.Step{Name: f.field.Name()})
+		field.Path = []model.Step{{Name: f.field.Name()}} // for the message
 		return field
 	}
 	field.Type = c.convert(t, u, site{f.field.Pos(), owner.Name + model.Capitalized(f.field.Name())})

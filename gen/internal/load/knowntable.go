@@ -165,6 +165,7 @@ var knownTypes = map[string]*knownType{
 		as:         asStandard("encoding/json", "RawMessage"),
 		to:         "var $m ${W}",
 		from:       "*$v = ${.NullValue_NULL_VALUE}",
+		takesNull:  true,
 		directives: []string{`schema {"type":"null"}`},
 	},
 	anyMessageName: {

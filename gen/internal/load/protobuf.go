@@ -10,6 +10,7 @@ import (
 
 	"github.com/toolgen/toolgen/gen/internal/directive"
 	"github.com/toolgen/toolgen/gen/internal/model"
+	"github.com/toolgen/toolgen/internal/words"
 )
 
 // This file reads the code that protoc-gen-go writes. A message becomes an
@@ -24,6 +25,7 @@ import (
 // A protoField is what makes a member a field of a message.
 type protoField struct {
 	name     string // in the .proto file
+	number   string
 	required bool   // as proto2 has it
 	omitWhen []model.Emptiness
 	access   *model.Access
@@ -96,10 +98,22 @@ func protoMember(field *types.Var, tag reflect.StructTag) member {
 	text, _, _ := strings.Cut(tag.Get("protobuf"), ",def=") // a default may hold commas
 	options := strings.Split(text, ",")
 	p := &protoField{required: slices.Contains(options, "req")}
+	if len(options) > 1 {
+		p.number = options[1]
+	}
+	var jsonName string
 	for _, option := range options {
-		if name, ok := strings.CutPrefix(option, "name="); ok {
-			p.name = name
+		switch key, value, _ := strings.Cut(option, "="); key {
+		case "name":
+			p.name = value
+		case "json":
+			jsonName = value
 		}
+	}
+	// A field that is encoded as a group has its type's name in the tag. That is
+	// its key only if the field has the same name.
+	if options[0] == "group" && !strings.EqualFold(p.name, cmp.Or(jsonName, p.name)) {
+		p.name = words.SnakeCase(jsonName)
 	}
 
 	// Bytes that can be present but empty are absent only when they are nil.
@@ -115,7 +129,7 @@ func protoMember(field *types.Var, tag reflect.StructTag) member {
 // oneofMembers returns the members of the oneof that is a field of the message t.
 func (c *converter) oneofMembers(t types.Type, field *types.Var, protoName string, byMethods bool) (members []member) {
 	oneof := &model.Oneof{Name: strings.TrimPrefix(field.Name(), hiddenPrefix)}
-	if has := accessor(t, "Has", oneof.Name); byMethods && has != nil {
+	if has := accessor(t, "Has", oneof.Name, ""); byMethods && has != nil {
 		oneof.Has = has.Name()
 	}
 	for _, wrapper := range c.wrappersOf(field) {
@@ -174,7 +188,7 @@ const hiddenPrefix = "xxx_hidden_"
 // throughMethods returns m, a field of the message t, as its methods show it.
 func (c *converter) throughMethods(t types.Type, m member, oneof *model.Oneof) member {
 	name := strings.TrimPrefix(m.field.Name(), hiddenPrefix)
-	get, set := accessor(t, "Get", name), accessor(t, "Set", name)
+	get, set := accessor(t, "Get", name, m.proto.number), accessor(t, "Set", name, m.proto.number)
 	if get == nil || set == nil {
 		m.proto.problem = "generated code finds no methods to get and set this field of " + display(t)
 		return m
@@ -182,7 +196,7 @@ func (c *converter) throughMethods(t types.Type, m member, oneof *model.Oneof) m
 	valueType := get.Signature().Results().At(0).Type()
 	m.proto.access = &model.Access{Go: c.spell(valueType), Get: get.Name(), Set: set.Name(), Oneof: oneof}
 	m.proto.omitWhen, _ = emptiness(valueType)
-	if has := accessor(t, "Has", name); has != nil {
+	if has := accessor(t, "Has", name, m.proto.number); has != nil {
 		m.proto.access.Has, m.proto.omitWhen = has.Name(), nil
 	}
 
@@ -197,13 +211,17 @@ func (c *converter) throughMethods(t types.Type, m member, oneof *model.Oneof) m
 	return m
 }
 
-// accessor returns the method of t that gets, sets or tests the named field, or
-// nil. To avoid clashes, protoc-gen-go may put "_" after the verb or after the field's name.
-func accessor(t types.Type, verb, field string) *types.Func {
+// accessor returns the method of t that gets, sets or tests the field with the
+// given name and number, or nil. To avoid a clash, protoc-gen-go may put "_" after
+// the verb, "_" after the name of the field, or the number after that of the method.
+func accessor(t types.Type, verb, field, number string) *types.Func {
 	trimmed := strings.TrimRight(field, "_")
-	return cmp.Or(
-		exportedMethod(t, verb+"_"+field), exportedMethod(t, verb+field),
-		exportedMethod(t, verb+"_"+trimmed), exportedMethod(t, verb+trimmed))
+	for _, name := range []string{trimmed + "_" + number, field, trimmed} {
+		if fn := cmp.Or(exportedMethod(t, verb+"_"+name), exportedMethod(t, verb+name)); fn != nil {
+			return fn
+		}
+	}
+	return nil
 }
 
 // guardedMessage returns a message whose declaration keeps some part of it from
