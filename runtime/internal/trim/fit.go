@@ -12,6 +12,7 @@ import (
 // A trimmer cuts one JSON value from the top down. Each object or array shares its
 // budget of bytes among its parts, and a part that is over its share is cut in turn.
 type trimmer struct {
+	partial      bool     // an array may have been longer than its text
 	notes        []string // what was cut, a sentence for each
 	droppedItems bool     // an array has lost elements, or an object members
 	sawPaging    bool     // an object that was cut has a key such as "cursor"
@@ -68,7 +69,11 @@ func (t *trimmer) array(value []byte, budget int, path string, depth int) []byte
 			kept = append(kept, first)
 		}
 	}
-	if len(kept) < count {
+	switch {
+	case len(kept) == count:
+	case t.partial:
+		t.note(path, "has the first %d items, and there are more.", len(kept))
+	default:
 		t.droppedItems = true
 		t.note(path, "has the first %d of %d items.", len(kept), count)
 	}

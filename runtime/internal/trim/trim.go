@@ -44,9 +44,19 @@ const noteKey = `"_truncated"`
 // The note is one more key of an object. Any other value, which has no room for
 // it, goes into an object under "result". If nothing can be kept, kept is "".
 func JSON(value string, limit int) (noted, kept string) {
+	return new(trimmer).cut(value, limit)
+}
+
+// Partial is [JSON] for a value with an array that was read only until it passed
+// the limit, as an iterator's is. Its note gives no total, as none is known.
+func Partial(value string, limit int) (noted, kept string) {
+	t := trimmer{partial: true}
+	return t.cut(value, limit)
+}
+
+func (t *trimmer) cut(value string, limit int) (noted, kept string) {
 	const frame = len(`{"result":,` + noteKey + `:}`)
 	noteLimit := min(400, limit/3)
-	var t trimmer
 	cut, _ := t.fit([]byte(value), limit-frame-noteLimit, "", 0)
 	kept = string(cut)
 
@@ -71,8 +81,11 @@ func (t *trimmer) summary(limit int) string {
 		warning = "Ask for fewer items: any cursor or next page skips the cut ones."
 	)
 	note := strings.Join(t.notes, " ")
+	if t.partial {
+		note += " Reading stopped early, so the total is not known."
+	}
 	switch {
-	case !t.droppedItems && !t.sawPaging:
+	case !t.partial && !t.droppedItems && !t.sawPaging:
 		note = opening + " " + note
 	case len(opening)+len(warning)+len(note)+len(`"  "`) <= limit:
 		note = opening + " " + note + " " + warning

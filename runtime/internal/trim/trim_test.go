@@ -87,6 +87,18 @@ func TestTheWarningOutlastsTheDetails(t *testing.T) {
 	}
 }
 
+func TestPartialGivesNoTotal(t *testing.T) {
+	for value, want := range map[string]string{
+		list(777, "true"): "items, and there are more.",
+		`{"text":` + long + `,"rows":` + list(77, "1") + "}": "the total is not known",
+	} {
+		got, _ := Partial(value, 1000)
+		if len(got) > 1000 || !strings.Contains(got, want) || strings.Contains(got, "of 77") {
+			t.Errorf("got %s", got)
+		}
+	}
+}
+
 func TestText(t *testing.T) {
 	for limit := 64; limit < 70; limit++ {
 		noted, kept := Text(strings.Repeat("日本語", 100), limit)
