@@ -1,8 +1,12 @@
 package tree
 
 import (
+	"cmp"
 	"errors"
 	"slices"
+	"strings"
+
+	"github.com/toolgen/toolgen/internal/formats"
 )
 
 // derived holds what Parse works out once, so that no call has to.
@@ -12,6 +16,8 @@ type derived struct {
 	members      []*Schema
 	nullable     bool
 	defaultValue []byte
+	format       func(string) bool // nil if there is none
+	bounded      bool              // some keyword restricts numbers
 
 	exclusive bool // AnyOf was written as "oneOf"
 	progress  progress
@@ -67,6 +73,14 @@ func (s *Schema) derive() error {
 		return s.deriveTag()
 	}
 	s.nullable = s.Type == Null || s.Type == Any
+	s.bounded = s.Enum != nil || cmp.Or(s.Minimum, s.Maximum, s.ExclusiveMinimum, s.ExclusiveMaximum, s.MultipleOf) != nil
+	if format, enforced := formats.Lookup(s.Format); enforced {
+		s.format = format.Fits
+	}
+	for i := range s.Properties {
+		p := &s.Properties[i]
+		p.verbatim = !strings.Contains(p.Name, `\`)
+	}
 	if names := s.ownNames(); names != nil {
 		s.names = &nameIndex{list: names}
 	}

@@ -28,6 +28,24 @@ func (s *Schema) Resolve() (target *Schema, nullable, secret bool) {
 // DefaultValue returns s.Default without copying it. The caller must not change it.
 func (s *Schema) DefaultValue() []byte { return s.defaultValue }
 
+// FitsShape reports whether text matches the patterns and the format of s.
+func (s *Schema) FitsShape(text string) bool {
+	for _, pattern := range s.Patterns {
+		if !pattern.Matches(text) {
+			return false
+		}
+	}
+	return s.format == nil || s.format(text)
+}
+
+// BoundsNumbers reports whether s has any keyword that restricts a number.
+func (s *Schema) BoundsNumbers() bool { return s.bounded }
+
+// IsSpelled reports whether token, a JSON string, is the name of p with no escape.
+func (p *Property) IsSpelled(token []byte) bool {
+	return p.verbatim && string(token[1:len(token)-1]) == p.Name
+}
+
 // Members returns the alternatives of s other than null. For an alternative that
 // is a union itself, it has that union's members.
 func (s *Schema) Members() []*Schema { return s.members }

@@ -78,6 +78,8 @@ type Property struct {
 	Name     string
 	Required bool
 	Schema   *Schema
+
+	verbatim bool // Name cannot be taken for a text with an escape; set by Parse
 }
 
 // A Def is an entry of "$defs". A tree is cyclic only through these.

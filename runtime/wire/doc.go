@@ -16,4 +16,8 @@
 // No function that reads returns an error. The Reader notes the problem, passes
 // over the value and goes on, so that one reply tells the model all that is
 // wrong. A [Writer] likewise keeps its first error until the end.
+//
+// Generated code calls the Read and Write functions and the methods of Reader and
+// Writer. The runtime starts a walk with [Input] or [Encode], and examines a
+// finished value with [Redact] and [CheckResult].
 package wire

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -10,10 +11,13 @@ import (
 	"github.com/toolgen/toolgen/internal/tree"
 )
 
-// expectation words what s accepts, such as "an integer from 1 to 100".
+// expectation says in words what s accepts, such as "an integer from 1 to 100".
 func expectation(s *tree.Schema, nullable bool) string {
+	if s.AnyOf != nil && s.Members() == nil {
+		return "null"
+	}
 	text := expectedValue(s)
-	if nullable && s.Type != tree.Null && (s.Type != tree.Any || s.AnyOf != nil) {
+	if nullable && s.Type != tree.Null && !s.IsAny() {
 		text += ", or null"
 	}
 	return text
@@ -32,24 +36,37 @@ func expectedValue(s *tree.Schema) string {
 		return strings.Join(members, ", or ")
 	}
 
-	noun, terms := nouns[s.Type], append(numberTerms(s), stringTerms(s)...)
+	text := nouns[s.Type]
 	if s.Enum != nil && s.Type == tree.String {
-		noun = oneOf(s.Enum, appendQuoted)
+		text = oneOf(s.Enum, appendQuoted)
 	} else if s.Enum != nil {
-		noun = oneOf(s.Enum, appendLiteral)
+		text = oneOf(s.Enum, appendLiteral)
 	}
-	if size := sizeTerm(s.MinItems, s.MaxItems, "item"); size != "" {
-		terms = append(terms, size)
-	}
-	for i, term := range terms {
+	limits := limitPhrases(s)
+	for i, phrase := range limits {
 		// As in "of 2 characters that matches ^a and matches b$".
-		clause, isClause := strings.CutPrefix(term, "that ")
-		if i > 0 && (!isClause || strings.HasPrefix(terms[i-1], "that ")) {
-			term = "and " + clause
+		clause, isClause := strings.CutPrefix(phrase, "that ")
+		if i > 0 && (!isClause || strings.HasPrefix(limits[i-1], "that ")) {
+			phrase = "and " + clause
 		}
-		noun += " " + term
+		text += " " + phrase
 	}
-	return noun
+	return text
+}
+
+// limitPhrases returns a phrase for each keyword of s that bears on its type.
+func limitPhrases(s *tree.Schema) []string {
+	switch s.Type {
+	case tree.Integer, tree.Numeric:
+		return numberPhrases(s)
+	case tree.String:
+		return stringPhrases(s)
+	case tree.Array:
+		return sizePhrases(s.MinItems, s.MaxItems, "item")
+	case tree.Any:
+		return slices.Concat(numberPhrases(s), stringPhrases(s), sizePhrases(s.MinItems, s.MaxItems, "item"))
+	}
+	return nil
 }
 
 var nouns = map[tree.Type]string{
@@ -63,10 +80,10 @@ var nouns = map[tree.Type]string{
 	tree.Object:  "an object",
 }
 
-func numberTerms(s *tree.Schema) (terms []string) {
+func numberPhrases(s *tree.Schema) (phrases []string) {
 	add := func(words string, n *tree.Number) {
 		if n != nil {
-			terms = append(terms, words+n.Text)
+			phrases = append(phrases, words+n.Text)
 		}
 	}
 	if s.Minimum != nil && s.Maximum != nil {
@@ -78,37 +95,36 @@ func numberTerms(s *tree.Schema) (terms []string) {
 	add("above ", s.ExclusiveMinimum)
 	add("below ", s.ExclusiveMaximum)
 	add("that is a multiple of ", s.MultipleOf)
-	return terms
+	return phrases
 }
 
-func stringTerms(s *tree.Schema) (terms []string) {
-	if size := sizeTerm(s.MinLength, s.MaxLength, "character"); size != "" {
-		terms = append(terms, size)
-	}
+func stringPhrases(s *tree.Schema) (phrases []string) {
+	phrases = sizePhrases(s.MinLength, s.MaxLength, "character")
 	if format, enforced := formats.Lookup(s.Format); enforced {
-		terms = append(terms, fmt.Sprintf("in %s format (such as %s)", s.Format, format.Example))
+		phrases = append(phrases, fmt.Sprintf("in %s format (such as %s)", s.Format, format.Example))
 	}
 	if s.Base64 {
-		terms = append(terms, "in base64")
+		phrases = append(phrases, "in base64")
 	}
 	for _, pattern := range s.Patterns {
-		terms = append(terms, "that matches "+pattern.String())
+		phrases = append(phrases, "that matches "+pattern.String())
 	}
-	return terms
+	return phrases
 }
 
-func sizeTerm(least, most *int, unit string) string {
+// sizePhrases returns one phrase, or none if there is no limit.
+func sizePhrases(least, most *int, unit string) []string {
 	switch {
 	case least == nil && most == nil:
-		return ""
+		return nil
 	case least == nil:
-		return "of at most " + plural(*most, unit)
+		return []string{"of at most " + plural(*most, unit)}
 	case most == nil:
-		return "of at least " + plural(*least, unit)
+		return []string{"of at least " + plural(*least, unit)}
 	case *least == *most:
-		return "of " + plural(*most, unit)
+		return []string{"of " + plural(*most, unit)}
 	}
-	return fmt.Sprintf("of %d to %s", *least, plural(*most, unit))
+	return []string{fmt.Sprintf("of %d to %s", *least, plural(*most, unit))}
 }
 
 func plural(n int, unit string) string {

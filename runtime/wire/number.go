@@ -23,40 +23,50 @@ func (r *Reader) number() (n number) {
 	if !r.is('0') {
 		return n
 	}
-	s := r.node
-	n.token, n.text = r.token, r.token
+	n.token = r.token()
+	n.text = n.token
 	r.noteSecret(n.text)
 	value, places, short := shortDecimal(n.text)
 	n.float, n.small = value, short && places == 0
+
+	// The cases go from the commonest and cheapest to the most general.
+	wantInteger := r.node.Type == tree.Integer
 	switch {
-	case n.small, short && s.Type != tree.Integer:
-	case s.Type != tree.Integer && len(n.text) <= tree.MaxNumberSize && !hasExponent(n.text):
-		n.float, _ = strconv.ParseFloat(string(n.text), 64) // it has no exponent to limit; an infinity still orders rightly
-	default:
-		exact, err := tree.ParseLiteral(string(n.text))
-		if err != nil {
-			r.beyondLimits = true
-			r.refuse("; " + err.Error())
-			return number{}
-		}
-		n.float = exact.Float
-		if s.Type == tree.Integer {
-			if !exact.IsInteger() {
-				r.refuse("")
-				return number{}
-			}
-			// Spelling out 1e400 would let a sender multiply the size by eighty.
-			if math.Abs(n.float) < 1e40 || !hasExponent(n.token) {
-				n.text = []byte(exact.Plain())
-				r.noteSecret(n.text)
-			}
-		}
+	case n.small, short && !wantInteger:
+	case !wantInteger && len(n.text) <= tree.MaxNumberSize && !hasExponent(n.text):
+		n.float, _ = strconv.ParseFloat(string(n.text), 64) // an infinity still orders rightly
+	case !r.readExactly(&n):
+		return number{}
 	}
 	r.digest = math.Float64bits(n.float + 0) // which makes -0 into 0
-	if !n.fits(s) {
+	if r.node.BoundsNumbers() && !n.fits(r.node) {
 		r.refuse("")
 	}
 	return n
+}
+
+// readExactly fills n from the exact value of its token, or refuses it and returns false.
+func (r *Reader) readExactly(n *number) bool {
+	exact, err := tree.ParseLiteral(string(n.token))
+	if err != nil {
+		r.beyondLimits = true
+		r.refuse("; " + err.Error())
+		return false
+	}
+	n.float = exact.Float
+	if r.node.Type != tree.Integer {
+		return true
+	}
+	if !exact.IsInteger() {
+		r.refuse("")
+		return false
+	}
+	// Spelling out 1e400 would let a sender multiply the size by eighty.
+	if math.Abs(n.float) < 1e40 || !hasExponent(n.token) {
+		n.text = []byte(exact.Plain())
+		r.noteSecret(n.text)
+	}
+	return true
 }
 
 func hasExponent(literal []byte) bool {
@@ -66,7 +76,9 @@ func hasExponent(literal []byte) bool {
 // exactDigits is how many decimal digits a float64 always holds.
 const exactDigits = 15
 
-var powersOfTen = [exactDigits + 1]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
+var powersOfTen = [exactDigits + 1]float64{
+	1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+}
 
 // shortDecimal reads the commonest kind of number, which has few digits and no
 // exponent. Both sides of its division are exact, so the quotient is the nearest float.
@@ -80,13 +92,17 @@ func shortDecimal(text []byte) (value float64, places int, ok bool) {
 	}
 	var digits int64
 	for i, c := range text {
-		if '0' <= c && c <= '9' {
+		switch {
+		case '0' <= c && c <= '9':
 			digits = digits*10 + int64(c-'0')
-		} else if places = len(text) - i - 1; c != '.' {
+		case c == '.':
+			places = len(text) - i - 1
+		default:
 			return 0, 0, false
 		}
 	}
-	return float64(sign*digits) / powersOfTen[places], places, digits != 0 || sign > 0 // -0 is a float of its own
+	negativeZero := digits == 0 && sign < 0 // a float of its own
+	return float64(sign*digits) / powersOfTen[places], places, !negativeZero
 }
 
 func (n *number) fits(s *tree.Schema) bool {

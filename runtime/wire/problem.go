@@ -6,11 +6,24 @@ import (
 	"unicode/utf8"
 )
 
+// A Problem is something wrong with one value, or a repair made to it.
+type Problem struct {
+	Path    string `json:"path"` // a JSON Pointer into the arguments
+	Message string `json:"message"`
+}
+
+// A Report is what came of reading arguments. They are valid if it has no Problems.
+type Report struct {
+	Problems []Problem // in the order of the text; they quote no secret
+	Repairs  []Problem // near misses that were accepted
+	Secrets  []string  // the text of each secret value
+}
+
 // How many bytes of other people's text a problem repeats.
 const (
-	maxQuoted      = 60
-	maxPathStep    = 128
-	maxForeignText = 1000
+	maxQuoted   = 60
+	maxPathStep = 128
+	maxUserText = 1000
 )
 
 // refuse reports that the current value does not fit its schema. The hint may
@@ -24,7 +37,7 @@ func (r *Reader) refuse(hint string) {
 
 // refuseFor is refuse with an expectation that comes from the Go type.
 func (r *Reader) refuseFor(expected, hint string) {
-	message := "expected " + expected + ", got " + r.show(r.token)
+	message := "expected " + expected + ", got " + r.show(r.token())
 	if !r.secret {
 		message += hint
 	}
@@ -36,13 +49,13 @@ func (r *Reader) refuseFor(expected, hint string) {
 
 // omitHint helps a model that sends "" for a value that it does not have.
 func (r *Reader) omitHint() string {
-	if r.optional && string(r.token) == `""` {
+	if r.optional && r.isEmptyString() {
 		return "; to give no value, omit the key"
 	}
 	return ""
 }
 
-// show words the value that starts with token.
+// show describes the value that starts with token.
 func (r *Reader) show(token []byte) string {
 	switch first := kinds[token[0]]; {
 	case first == '{':
@@ -68,22 +81,18 @@ func (r *Reader) problemAt(path, message string) {
 	}
 }
 
-// foreignProblem reports text from the user's code, which finish scrubs.
-func (r *Reader) foreignProblem(message string) {
-	r.foreign = append(r.foreign, len(r.report.Problems))
-	r.problem(message + r.omitHint())
+// userProblem reports text from the user's code, which finish scrubs.
+func (r *Reader) userProblem(message string) {
+	if !r.stopped {
+		r.userProblems = append(r.userProblems, len(r.report.Problems))
+		r.problem(message + r.omitHint())
+	}
 }
 
 // stop reports a problem after which there is no reading on.
 func (r *Reader) stop(path, message string) {
 	r.problemAt(path, message)
 	r.stopped, r.kind = true, 0
-}
-
-func (r *Reader) repair(message string) {
-	if len(r.report.Repairs) < maxRepairs && r.mode == decoding {
-		r.report.Repairs = append(r.report.Repairs, Problem{r.path(), message})
-	}
 }
 
 // path returns the JSON Pointer of the current value. It ends at a secret map,
@@ -95,12 +104,12 @@ func (r *Reader) path() string {
 		switch f := &r.frames[i]; {
 		case f.array:
 			path.WriteString("/" + strconv.Itoa(f.index))
-		case f.key == nil:
+		case f.freeKey == nil:
 			path.WriteString(pointerStep(f.node.Properties[f.index].Name))
 		case f.secret:
 			return path.String()
 		default:
-			key := unquote(f.key, &scratch)
+			key := unquote(f.freeKey, &scratch)
 			path.WriteString(pointerStep(clip(string(key[:min(len(key), maxPathStep+1)]), maxPathStep)))
 		}
 	}

@@ -3,7 +3,6 @@ package wire
 import (
 	"bytes"
 	"encoding"
-	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -53,7 +52,8 @@ func ReadInt[T signed](r *Reader, v *T) {
 	if !n.small {
 		value, err = strconv.ParseInt(string(n.text), 10, 64)
 	}
-	if *v = T(value); (err != nil || int64(*v) != value) && r.valid() {
+	*v = T(value)
+	if fits := err == nil && int64(*v) == value; !fits && r.valid() {
 		least := int64(-1) << (reflect.TypeFor[T]().Bits() - 1)
 		r.refuseFor(fmt.Sprintf("an integer from %d to %d", least, ^least), cannotHold)
 	}
@@ -62,7 +62,8 @@ func ReadInt[T signed](r *Reader, v *T) {
 // ReadUint reads an unsigned integer.
 func ReadUint[T unsigned](r *Reader, v *T) {
 	value, err := strconv.ParseUint(string(r.number().text), 10, 64)
-	if *v = T(value); (err != nil || uint64(*v) != value) && r.valid() {
+	*v = T(value)
+	if fits := err == nil && uint64(*v) == value; !fits && r.valid() {
 		r.refuseFor(fmt.Sprintf("an integer from 0 to %d", uint64(^T(0))), cannotHold)
 	}
 }
@@ -99,8 +100,7 @@ func ReadNumber(r *Reader, v *json.Number) { *v = json.Number(r.number().text) }
 
 // ReadBytes reads a string of base64.
 func ReadBytes[S ~[]B, B ~byte](r *Reader, v *S) {
-	decoded, _ := base64.StdEncoding.DecodeString(r.string()) // the schema has checked it
-	*v = convertBytes[B](decoded)
+	*v = convertBytes[B](r.decodeBase64(r.encodedString()))
 }
 
 // convertBytes exists because encoding/json takes a slice of any byte type for
@@ -118,17 +118,18 @@ func convertBytes[To, From ~byte](from []From) []To {
 
 // ReadTime reads a date-time.
 func ReadTime(r *Reader, v *time.Time) {
-	text := r.string()
-	var err error
-	if *v, err = time.Parse(time.RFC3339, strings.ToUpper(text)); err != nil && r.valid() {
+	value, err := time.Parse(time.RFC3339, strings.ToUpper(r.string()))
+	*v = value
+	if err != nil && r.valid() {
 		r.refuseFor("a date-time that is not a leap second", cannotHold)
 	}
 }
 
 // ReadDuration reads a string such as "1m30s".
 func ReadDuration(r *Reader, v *time.Duration) {
-	var err error
-	if *v, err = time.ParseDuration(r.string()); err != nil && r.valid() {
+	value, err := time.ParseDuration(r.string())
+	*v = value
+	if err != nil && r.valid() {
 		r.refuseFor("a duration of under 290 years", cannotHold)
 	}
 }
@@ -142,9 +143,10 @@ func ReadRaw[T ~[]byte](r *Reader, v *T) {
 		*v = r.appendValue(nil)
 		return
 	}
-	in, text := r.in, r.token
-	start, nested := in.end-1, r.kind == '{' || r.kind == '['
-	if r.settle(); nested {
+	in, start, text := r.in, r.in.start, r.token()
+	nested := r.kind == '{' || r.kind == '['
+	r.checkUnread()
+	if nested {
 		text = in.data[start:in.end]
 	}
 	*v = bytes.Clone(text)
@@ -152,25 +154,28 @@ func ReadRaw[T ~[]byte](r *Reader, v *T) {
 
 // ReadText reads a string through v's UnmarshalText.
 func ReadText[P encoding.TextUnmarshaler](r *Reader, v P) {
-	if text := r.string(); r.valid() {
+	text := r.string()
+	if r.valid() {
 		r.unmarshaled(v.UnmarshalText([]byte(text)))
 	}
 }
 
 // ReadJSON reads a value, once checked and repaired, through v's UnmarshalJSON.
 func ReadJSON[P json.Unmarshaler](r *Reader, v P) {
-	if text := r.appendValue(nil); r.valid() {
+	text := r.appendValue(nil)
+	if r.valid() {
 		r.unmarshaled(v.UnmarshalJSON(text))
 	}
 }
 
+// unmarshaled refuses the value just taken if the user's code has returned an error for it.
 func (r *Reader) unmarshaled(err error) {
 	switch {
 	case err == nil:
 	case r.secret: // a parser may quote any part of its input
 		r.refuseFor("a valid value", "")
 	default:
-		r.foreignProblem("expected a valid value: " + err.Error())
+		r.userProblem("expected a valid value: " + err.Error())
 	}
 }
 
@@ -211,13 +216,6 @@ func ReadSlice[S ~[]E, E any](r *Reader, v *S, read func(*Reader, *E)) {
 	*v = items
 }
 
-// likelyLength returns a capacity for an array that began at the given offset, and
-// is past its nth element. It grows fast, but not beyond what the text can hold.
-func (r *Reader) likelyLength(n, start int) int {
-	each := max(1, (r.in.end-start)/max(1, n))
-	return max(4, n+n/4+1, min(4*n, n+(len(r.in.data)-r.in.end)/each+n/8))
-}
-
 // ReadArray reads an array into v, whose length the schema asks for.
 func ReadArray[E any](r *Reader, v []E, read func(*Reader, *E)) {
 	for r.beginArray(); r.nextItem(); {
@@ -229,7 +227,9 @@ func ReadArray[E any](r *Reader, v []E, read func(*Reader, *E)) {
 }
 
 // ReadMap reads an object, each key with readKey and each value with read.
-func ReadMap[M ~map[K]V, K comparable, V any](r *Reader, v *M, readKey func(*Reader, *K), read func(*Reader, *V)) {
+func ReadMap[M ~map[K]V, K comparable, V any](
+	r *Reader, v *M, readKey func(*Reader, *K), read func(*Reader, *V),
+) {
 	type entry struct {
 		key   K
 		value V

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -20,6 +22,10 @@ func parse(t testing.TB, text string) *tree.Schema {
 		t.Fatal(err)
 	}
 	return s
+}
+
+func canonical(s *tree.Schema, args string) ([]byte, Report) {
+	return Input{Schema: s}.Canonical([]byte(args))
 }
 
 const search = `{"type":"object","additionalProperties":false,"required":["text"],"properties":{
@@ -41,12 +47,17 @@ func TestRepairs(t *testing.T) {
 		{`{"text":"a","max_age":null,"tags":null}`, `{"text":"a","max_age":7}`, "/max_age /tags"},
 		{`{"TEXT":"a","maxAge":1,"state":"In-Progress"}`, `{"text":"a","max_age":1,"state":"in_progress"}`, "/text /max_age /state"},
 		{`{"text":"a","tags":" [\"x\", 1] ","max_age":1}`, `{"text":"a","tags":["x","1"],"max_age":1}`, "/tags /tags/1"},
+		{`{"text":"True","open":"False"}`, `{"text":"True","open":false,"max_age":7}`, "/open"},
+		{"{\n\"max_age\":1,\"text\":\"a\\\"\n\tb\",\n\"tags\":[\"\x00\"]}", `{"max_age":1,"text":"a\"\n\tb","tags":["\u0000"]}`, " "},
+		{`{"text":"a","tags":"[\"x\ny\"]"}`, `{"text":"a","tags":["x\ny"],"max_age":7}`, "/tags"},
+		{"{\"text\":\"\n\"}{\"text\":\"\n\"}", `{"text":"\n","max_age":7}`, "   "},
 		{`"{\"text\":\"a\"}"`, `{"text":"a","max_age":7}`, " "},
 		{`{"text":"a"}` + "\n" + `{"text":"a"}`, `{"text":"a","max_age":7}`, " "},
 	} {
-		got, report := Canonical(parse(t, search), []byte(test.args))
+		got, report := canonical(parse(t, search), test.args)
 		if string(got) != test.want || paths(report.Repairs) != test.repaired {
-			t.Errorf("%s\n got %s with %v %v\nwant %s with repairs at %q", test.args, got, report.Repairs, report.Problems, test.want, test.repaired)
+			t.Errorf("%s\n got %s with %v %v\nwant %s with repairs at %q",
+				test.args, got, report.Repairs, report.Problems, test.want, test.repaired)
 		}
 	}
 }
@@ -70,6 +81,9 @@ func TestWhatIsNeverRepaired(t *testing.T) {
 		"{\"text\":\"a\"}\u00a0":               " ",
 		`{"text":"\ud800"}`:                    " ",
 		"{\"text\":\"\xff\"}":                  " ",
+		"{\"text\":\"a,\n\"open\":true}":       " ",
+		"{\"text\":\"a\\\n\"}":                 " ",
+		"{\"text\":\"a\",\x00\"open\":true}":   " ",
 		`["a"]`:                                " ",
 		`"a"`:                                  " ",
 		``:                                     "/text",
@@ -82,7 +96,7 @@ func TestWhatIsNeverRepaired(t *testing.T) {
 		`{"text":"a","max_age":1.5}`:           "/max_age",
 		`{"text":"a","max_age":" 5"}`:          "/max_age",
 		`{"text":"a","max_age":""}`:            "/max_age",
-		`{"text":"a","open":"True"}`:           "/open",
+		`{"text":"a","open":"TRUE"}`:           "/open",
 		`{"text":"a","open":1}`:                "/open",
 		`{"text":"a","state":"On"}`:            "/state",
 		`{"text":"a","state":""}`:              "/state",
@@ -92,14 +106,15 @@ func TestWhatIsNeverRepaired(t *testing.T) {
 		`{"text":"a","counts":{"A-B":1}}`:      "/counts/A-B",
 		`{"text":"a","extra":{"~/":1,"~/":1}}`: "/extra/~0~1",
 	} {
-		if got, report := Canonical(parse(t, search), []byte(args)); got != nil || paths(report.Problems) != want {
+		if got, report := canonical(parse(t, search), args); got != nil || paths(report.Problems) != want {
 			t.Errorf("%s gave %s with %v, want problems at %q", args, got, report.Problems, want)
 		}
 	}
 }
 
 func TestProblemsSayWhatWasExpected(t *testing.T) {
-	_, report := Canonical(parse(t, search), []byte(`{"max_age":"","stat":1,"note":[1],"open":"`+strings.Repeat("é", 500)+`"}`))
+	args := `{"max_age":"","stat":1,"note":[1],"open":"` + strings.Repeat("é", 500) + `"}`
+	_, report := canonical(parse(t, search), args)
 	want := []Problem{
 		{"/max_age", `expected an integer of at least 0, got ""; to give no value, omit the key`},
 		{"/stat", `unknown key; expected one of "text", "max_age", "open", "state", "tags", "note", "extra", "counts"; did you mean "state"?`},
@@ -131,7 +146,7 @@ func TestLimits(t *testing.T) {
 		{"many problems", `{"items":{"type":"boolean"}}`, list(1e5, "1"), maxProblems, 0},
 		{"many repairs", `{"items":{"type":"string"}}`, list(1e5, "1"), 0, maxRepairs},
 	} {
-		_, report := Canonical(parse(t, test.schema), []byte(test.value))
+		_, report := canonical(parse(t, test.schema), test.value)
 		if len(report.Problems) != test.problems || len(report.Repairs) != test.repairs {
 			t.Errorf("%s: %d repairs and the problems %.300v", test.name, len(report.Repairs), fmt.Sprint(report.Problems))
 		}
@@ -151,17 +166,18 @@ func TestUniqueItems(t *testing.T) {
 		`["a","\u0061"]`:                                           false,
 		`[{"a":1,"b":[2]},{"b":[2.0],"a":1}]`:                      false,
 	} {
-		if _, report := Canonical(s, []byte(value)); (report.Problems == nil) != unique {
+		if _, report := canonical(s, value); (report.Problems == nil) != unique {
 			t.Errorf("%s: %v", value, report.Problems)
 		}
 	}
-	if _, report := Canonical(parse(t, `{"uniqueItems":true,"items":{"type":"string"}}`), []byte(`["1",1]`)); report.Problems == nil {
+	s = parse(t, `{"uniqueItems":true,"items":{"type":"string"}}`)
+	if _, report := canonical(s, `["1",1]`); report.Problems == nil {
 		t.Error("a repair made two items equal")
 	}
 	// Elements are compared as repaired, and before their defaults.
 	s = parse(t, `{"type":"array","uniqueItems":true,"items":{"type":"object","properties":{"n":{"type":"integer","default":1}}}}`)
 	for value, unique := range map[string]bool{`[{},{"n":1}]`: true, `[{"n":"1"},{"n":1}]`: false} {
-		if _, report := Canonical(s, []byte(value)); (report.Problems == nil) != unique {
+		if _, report := canonical(s, value); (report.Problems == nil) != unique {
 			t.Errorf("%s: %v", value, report.Problems)
 		}
 	}
@@ -189,7 +205,7 @@ func TestUniqueItemsAgreeWithComparing(t *testing.T) {
 		if err := errors.Join(json.Unmarshal([]byte(a), &x), json.Unmarshal([]byte(b), &y)); err != nil {
 			t.Fatal(err)
 		}
-		_, report := Canonical(s, []byte("["+a+",true,"+b+"]"))
+		_, report := canonical(s, "["+a+",true,"+b+"]")
 		if same := cmp.Equal(x, y); same != (report.Problems != nil) {
 			t.Fatalf("%s and %s: %v", a, b, report.Problems)
 		} else if same {
@@ -202,7 +218,88 @@ func TestUniqueItemsAgreeWithComparing(t *testing.T) {
 }
 
 func TestCanonicalArgumentsDoNotSwell(t *testing.T) {
-	if got, _ := Canonical(parse(t, `{"items":{"type":"integer"}}`), []byte(`[1e400,1e2]`)); string(got) != `[1e400,100]` {
+	if got, _ := canonical(parse(t, `{"items":{"type":"integer"}}`), `[1e400,1e2]`); string(got) != `[1e400,100]` {
 		t.Errorf("got %s", got)
+	}
+}
+
+// A readFunc stands for the Read method of a generated handler.
+type readFunc func(*Reader)
+
+func (f readFunc) Read(r *Reader) { f(r) }
+
+func TestMaxItemsEndsTheReading(t *testing.T) {
+	s := parse(t, `{"type":"object","properties":{
+		"rows":{"type":"array","maxItems":5,"uniqueItems":true},"n":{"type":"integer"}}}`)
+	rows := "[" + strings.Repeat(`{"a":[1]},`, 9999) + "0]"
+	want := []Problem{
+		{"/rows", "expected an array of at most 5 items, got 10000 items"},
+		{"/n", "expected an integer, got true"},
+	}
+	for _, rows := range []string{rows, strconv.Quote(rows)} {
+		var read []any
+		report := Input{Schema: s}.Decode([]byte(`{"rows":`+rows+`,"n":true}`), readFunc(func(r *Reader) {
+			for r.BeginObject(); r.NextKey(); {
+				if r.Key() == "rows" {
+					ReadSlice(r, &read, ReadAny)
+				}
+			}
+		}))
+		if diff := cmp.Diff(want, report.Problems); diff != "" || cap(read) != 5 {
+			t.Errorf("there is room for %d items: %s", cap(read), diff)
+		}
+	}
+	for _, args := range []string{`{"rows":[1,2,3,4,5,6`, `{"rows":[1,2,3,4,5,[}`} {
+		if _, report := canonical(s, args); paths(report.Problems) != " " {
+			t.Errorf("%s gave %v", args, report.Problems)
+		}
+	}
+}
+
+func TestUnionsFindALateTag(t *testing.T) {
+	s := parse(t, `{"$ref":"#/$defs/node","$defs":{"node":{"anyOf":[
+		{"type":"object","required":["op"],"properties":{"op":{"const":"text"},"text":{"type":"string"}}},
+		{"type":"object","required":["op"],"properties":{"op":{"const":"not"},"of":{"$ref":"#/$defs/node"}}}]}}}`)
+	// The inner tags are noted or not, by the size of the text, and a line break moves them.
+	for _, text := range []string{"a", "a\nb", strings.Repeat("long\n", 50), strings.Repeat("long", 50)} {
+		nest := func(quoted string) string {
+			return strings.Repeat(`{"of":`, 5) + `{"text":` + quoted + `,"op":"text"}` + strings.Repeat(`,"op":"not"}`, 5)
+		}
+		if got, report := canonical(s, nest(`"`+text+`"`)); string(got) != nest(strconv.Quote(text)) {
+			t.Errorf("%q gave %s with %v", text, got, report.Problems)
+		}
+	}
+}
+
+func TestStringsOutliveTheArguments(t *testing.T) {
+	var want, got []string
+	for n := range 300 {
+		want = append(want, strings.Repeat(string(rune('a'+n%26)), n))
+	}
+	args, _ := json.Marshal(want)
+	in := Input{Schema: parse(t, `{"type":"array","items":{"type":"string"}}`)}
+	in.Decode(args, readFunc(func(r *Reader) { ReadSlice(r, &got, ReadString) }))
+	clear(args)
+	in.Canonical([]byte(`["the next call"]`))
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestDuplicateFreeKeys(t *testing.T) {
+	var keys strings.Builder
+	for n := range 20 {
+		fmt.Fprintf(&keys, `"k%d":0,`, n)
+	}
+	for n := range 21 {
+		args := []byte(fmt.Sprintf(`{%s"k%d":0}`, &keys, n))
+		_, rewritten := Input{Schema: anything}.Canonical(args)
+		decoded := Input{Schema: anything}.Decode(args, readFunc(func(r *Reader) { ReadAny(r, new(any)) }))
+		discarded := Input{Schema: anything}.Decode(args, readFunc(func(*Reader) {}))
+		for _, report := range []Report{rewritten, decoded, discarded} {
+			if duplicate := n < 20; duplicate != (report.Problems != nil) {
+				t.Errorf("%s gave %v", args, report.Problems)
+			}
+		}
 	}
 }

@@ -40,10 +40,11 @@ func (c *credentials) Validate() error {
 
 func TestProblemsQuoteNoSecret(t *testing.T) {
 	for _, args := range []string{
-		`{"pin":"zq81"}`, `{"pin":["zq81"]}`, `{"pn":"zq81"}`, `{"pin":"zq81\x"}`, `{"pin":zq81}`, `{"pin":"zq81zq\n"}`,
-		`{"host":"zq81.example"}`, `{"keys":{"zq81":"zq81"}}`, `{"keys":"zq81"}`, `"{\"pin\":\"zq81"`, `"zq81"`, `{"keys":{"zq81":1,"zq81":2}}`,
+		`{"pin":"zq81"}`, `{"pin":["zq81"]}`, `{"pn":"zq81"}`, `{"pin":"zq81\x"}`, `{"pin":zq81}`,
+		`{"pin":"zq81zq\n"}`, `{"host":"zq81.example"}`, `{"keys":{"zq81":"zq81"}}`, `{"keys":"zq81"}`,
+		`"{\"pin\":\"zq81"`, `"zq81"`, `{"keys":{"zq81":1,"zq81":2}}`,
 	} {
-		report := Decode(parse(t, login), []byte(args), new(credentials))
+		report := Input{Schema: parse(t, login)}.Decode([]byte(args), new(credentials))
 		if text := fmt.Sprint(report.Problems, report.Repairs); report.Problems == nil || strings.Contains(text, "zq8") {
 			t.Errorf("%s gave %s", args, text)
 		}

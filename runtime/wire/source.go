@@ -10,35 +10,50 @@ import (
 // A source is one JSON text being split into tokens: the arguments, a default,
 // or the contents of a string that holds JSON.
 type source struct {
-	data []byte
-	end  int // where the last token ended
-	buf  bytes.Buffer
-	dec  jsontext.Decoder
-	tags map[tagPlace][]byte // see scout
+	data       []byte
+	start, end int // of the last token
+	buf        bytes.Buffer
+	dec        jsontext.Decoder
+	tags       map[tagPlace][]byte // see tagFinder
 }
 
 // The Reader finds duplicates itself: keys that differ only in case count too.
 var allowDuplicates = jsontext.AllowDuplicateNames(true)
 
 func (s *source) reset(data []byte) {
-	s.data, s.end, s.tags = data, 0, nil
+	s.data, s.start, s.end, s.tags = data, 0, 0, nil
 	s.buf = *bytes.NewBuffer(data) // a Decoder reads a Buffer in place
 	s.dec.Reset(&s.buf, allowDuplicates)
 }
 
-// next returns the next token as it was written. A jsontext.Token would
-// allocate to give its text, and would round a number.
-func (s *source) next() ([]byte, error) {
+// resumeIn goes on in data, which is the same as s.data up to the end of the last token.
+func (s *source) resumeIn(data []byte) {
+	end := s.end
+	s.reset(data)
+	for s.end < end {
+		_, _ = s.next() // these tokens have been read before
+	}
+}
+
+// next reads a token, and notes where it lies. A jsontext.Token would allocate
+// to give its text, and would round a number.
+func (s *source) next() (kind, error) {
 	if _, err := s.dec.ReadToken(); err != nil {
-		return nil, err
+		return 0, err
 	}
 	start := s.end
-	s.end = int(s.dec.InputOffset())
-	for c := s.data[start]; c <= ' ' || c == ',' || c == ':'; c = s.data[start] {
+	for kinds[s.data[start]] == 0 { // space, a comma or a colon
 		start++
 	}
-	return s.data[start:s.end], nil
+	s.start, s.end = start, int(s.dec.InputOffset())
+	return kinds[s.data[start]], nil
 }
+
+// token returns the last token as it was written.
+func (s *source) token() []byte { return s.data[s.start:s.end] }
+
+// depth returns how many objects and arrays are open.
+func (s *source) depth() int { return s.dec.StackDepth() }
 
 // A kind is the first byte of a token, with '0' for every number and 't' for
 // both booleans.
@@ -65,10 +80,15 @@ func unquote(token []byte, scratch *[]byte) []byte {
 			rest = nil
 			break
 		}
-		text, rest = append(append(text, rest[:i]...), unescaped[rest[i+1]]), rest[i+2:]
+		text = append(text, rest[:i]...)
+		text = append(text, unescaped[rest[i+1]])
+		rest = rest[i+2:]
 	}
 	*scratch = append(text, rest...)
 	return *scratch
 }
 
 var unescaped = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
+
+// trimSpace trims what JSON takes for space, which is less than Unicode does.
+func trimSpace(text []byte) []byte { return bytes.Trim(text, " \t\r\n") }

@@ -5,12 +5,20 @@ import (
 	"hash/maphash"
 	"unicode/utf8"
 
-	"github.com/toolgen/toolgen/internal/formats"
 	"github.com/toolgen/toolgen/internal/tree"
 )
 
 // string takes the current value as a string.
 func (r *Reader) string() string {
+	text := r.encodedString()
+	if r.node.Base64 {
+		r.decodeBase64(text)
+	}
+	return text
+}
+
+// encodedString is string without the check of base64, for a caller that decodes it.
+func (r *Reader) encodedString() string {
 	if !r.is('"') {
 		return ""
 	}
@@ -18,7 +26,7 @@ func (r *Reader) string() string {
 	r.noteSecret(raw)
 	var text string
 	if s.Enum == nil {
-		text = string(raw)
+		text = r.newString(raw)
 	} else if i := r.enumIndex(raw); i >= 0 {
 		text = s.Enum[i]
 	} else {
@@ -29,48 +37,68 @@ func (r *Reader) string() string {
 	if r.digesting() {
 		r.digest = maphash.String(seed, text)
 	}
-	if (s.MinLength != nil || s.MaxLength != nil) && !fitsLength(text, s) {
+	switch {
+	case (s.MinLength != nil || s.MaxLength != nil) && !fitsLength(text, s):
 		r.refuse(" (" + plural(utf8.RuneCountInString(text), "character") + ")")
-	} else if (s.Patterns != nil || s.Format != "" || s.Base64) && !fitsShape(text, s) {
+	case (s.Patterns != nil || s.Format != "") && !s.FitsShape(text):
 		r.refuse("")
 	}
 	return text
 }
 
+// decodeBase64 refuses the string just taken, whose text it is given, unless that is base64.
+func (r *Reader) decodeBase64(text string) []byte {
+	decoded, err := base64.StdEncoding.DecodeString(text)
+	if err != nil && r.valid() {
+		r.refuse("")
+	}
+	return decoded
+}
+
+// newString returns raw as a string. The short strings of one call share blocks of
+// memory, as an allocation for each would take longer than checking it. The blocks
+// are small, because a string that a tool keeps holds on to its whole block.
+func (r *Reader) newString(raw []byte) string {
+	const blockSize, longest = 512, 128
+	if len(raw) > longest {
+		return string(raw)
+	}
+	block := &r.shortStrings
+	if block.Cap()-block.Len() < len(raw) {
+		block.Reset()
+		block.Grow(min(blockSize, len(raw)+len(r.in.data)-r.in.end))
+	}
+	start := block.Len()
+	block.Write(raw)
+	return block.String()[start:]
+}
+
+func (r *Reader) noteSecret(text []byte) {
+	if r.secret {
+		r.report.Secrets = append(r.report.Secrets, string(text))
+	}
+}
+
+// enumIndex returns the index of the allowed value that text names, or -1.
 func (r *Reader) enumIndex(text []byte) int {
 	i := r.node.Find(text)
-	if i < 0 && !r.isKey {
-		if i = r.node.FindFolded(text); i >= 0 {
-			r.repair("read a value that differs in case, _ or - as an allowed one")
-		}
+	if i >= 0 || r.isKey { // the keys of a map are never repaired
+		return i
+	}
+	i = r.node.FindFolded(text)
+	if i >= 0 {
+		r.repair("read a value that differs in case, _ or - as an allowed one")
 	}
 	return i
 }
 
 func fitsLength(text string, s *tree.Schema) bool {
-	// The count lies between these two, so there is mostly no need to make it.
-	if within(len(text), s.MinLength, s.MaxLength) && within((len(text)+utf8.UTFMax-1)/utf8.UTFMax, s.MinLength, s.MaxLength) {
+	// The count of characters lies between these two, so there is mostly no need to make it.
+	most, fewest := len(text), (len(text)+utf8.UTFMax-1)/utf8.UTFMax
+	if within(most, s.MinLength, s.MaxLength) && within(fewest, s.MinLength, s.MaxLength) {
 		return true
 	}
 	return within(utf8.RuneCountInString(text), s.MinLength, s.MaxLength)
-}
-
-func fitsShape(text string, s *tree.Schema) bool {
-	for _, pattern := range s.Patterns {
-		if !pattern.Matches(text) {
-			return false
-		}
-	}
-	if s.Format != "" {
-		if format, enforced := formats.Lookup(s.Format); enforced && !format.Fits(text) {
-			return false
-		}
-	}
-	if s.Base64 {
-		_, err := base64.StdEncoding.DecodeString(text)
-		return err == nil
-	}
-	return true
 }
 
 // bool takes the current value as a boolean.
@@ -78,23 +106,10 @@ func (r *Reader) bool() bool {
 	if !r.is('t') {
 		return false
 	}
-	if r.node.Enum != nil && r.node.Find(r.token) < 0 {
+	token := r.token()
+	if r.node.Enum != nil && r.node.Find(token) < 0 {
 		r.refuse("")
 	}
-	r.digest = uint64(r.token[0])
-	return r.token[0] == 't'
-}
-
-// takesEmptyString reports whether "" fits s, which is resolved.
-func takesEmptyString(s *tree.Schema) bool {
-	for _, member := range s.Members() {
-		if target, _, _ := member.Resolve(); takesEmptyString(target) {
-			return true
-		}
-	}
-	if s.Type != tree.String && !s.IsAny() {
-		return false
-	}
-	listed := s.Enum == nil || s.Find(nil) >= 0
-	return listed && fitsLength("", s) && fitsShape("", s)
+	r.digest = uint64(token[0])
+	return token[0] == 't'
 }

@@ -22,54 +22,61 @@ type element struct {
 	start, end int // in the source
 }
 
-func (r *Reader) digesting() bool { return r.unique > 0 }
+func (r *Reader) digesting() bool { return r.uniqueArrays > 0 }
 
-func mix(a, b uint64) uint64 { return maphash.Comparable(seed, [2]uint64{a, b}) }
-
-// fold adds the value just taken to the digest of f, as repaired and less any default.
-func (r *Reader) fold(f *frame) {
-	if f.ended || f.index < 0 && f.key == nil {
+// addToDigest adds the value just taken, as repaired, to the digest of the object
+// or array that it is in. A default does not count.
+func (r *Reader) addToDigest(f *frame) {
+	beforeFirst := f.index < 0 && f.freeKey == nil
+	if beforeFirst || f.ended {
 		return
 	}
-	slot := uint64(f.index)
-	if f.key != nil {
-		slot = f.keyDigest
+	place := uint64(f.index)
+	if f.freeKey != nil {
+		place = f.keyDigest
 	}
-	f.digest += mix(slot, r.digest) // a sum, as the order of keys means nothing
+	// It is a sum, as the order of keys means nothing.
+	f.digest += maphash.Comparable(seed, [2]uint64{place, r.digest})
 	if f.unique {
 		if len(r.elements) == cap(r.elements) { // append would grow a long list by only a quarter
 			r.elements = slices.Grow(r.elements, len(r.elements))
 		}
-		r.elements = append(r.elements, element{r.digest, f.start, r.in.end})
+		r.elements = append(r.elements, element{r.digest, f.offset, r.in.end})
 	}
 }
 
 // checkUnique reports the first two equal elements of the array just read from text.
 func (r *Reader) checkUnique(items *tree.Schema, text []byte, elements []element) {
-	digests := slices.Grow(make([]uint64, 0, 16), len(elements))
-	for _, e := range elements {
-		digests = append(digests, e.digest)
-	}
-	slices.Sort(digests)
-	var shared []uint64
-	for i := 1; i < len(digests); i++ {
-		if digests[i] == digests[i-1] {
-			shared = append(shared, digests[i])
-		}
-	}
+	shared := sharedDigests(elements)
 	if shared == nil {
 		return
 	}
+	item := Input{Schema: cmp.Or(items, anything), ReadOnly: r.input.ReadOnly}
 	first := map[string]int{}
 	for index, e := range elements {
 		if _, suspect := slices.BinarySearch(shared, e.digest); !suspect {
 			continue
 		}
-		sorted := Input{cmp.Or(items, anything), r.input.ReadOnly}.sorted(text[e.start:e.end], comparing)
-		if i, seen := first[string(sorted)]; seen {
+		value := string(item.sorted(text[e.start:e.end], comparing))
+		if i, seen := first[value]; seen {
 			r.problem(fmt.Sprintf("expected no item twice, but items %d and %d are equal", i, index))
 			return
 		}
-		first[string(sorted)] = index
+		first[value] = index
 	}
+}
+
+// sharedDigests returns, in order, the digests that several elements have.
+func sharedDigests(elements []element) (shared []uint64) {
+	digests := slices.Grow(make([]uint64, 0, 16), len(elements))
+	for _, e := range elements {
+		digests = append(digests, e.digest)
+	}
+	slices.Sort(digests)
+	for i := 1; i < len(digests); i++ {
+		if digests[i] == digests[i-1] {
+			shared = append(shared, digests[i])
+		}
+	}
+	return shared
 }

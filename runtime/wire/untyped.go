@@ -2,51 +2,72 @@ package wire
 
 import (
 	"encoding/json"
+	"slices"
+	"strconv"
 
 	"github.com/toolgen/toolgen/internal/scrub"
 	"github.com/toolgen/toolgen/internal/tree"
 )
 
-// shape says how to take the current value where no Go type does: as its schema
-// asks, or as it comes. It returns zero for a value that is refused already.
-func (r *Reader) shape() kind {
+// This file takes values for which there is no Go type: to rewrite them, to check
+// them only, or to give them to an interface.
+
+// untypedKind says how to take the current value: as its schema asks, or else as
+// it comes. It returns zero for a value that is refused already.
+func (r *Reader) untypedKind() kind {
 	if r.null() {
 		return 'n'
 	}
 	if r.node.Members() != nil {
-		if r.Variant(); !r.unread {
+		r.Variant()
+		if !r.unread {
 			return 0
 		}
 	}
-	switch r.node.Type {
-	case tree.Any:
-		if r.node.AnyOf == nil {
-			r.unread = !r.stopped
-			return r.kind
-		}
-		fallthrough // its one alternative is null
-	case tree.Null:
+	switch {
+	case r.node.IsAny():
+		r.unread = !r.stopped
+		return r.kind
+	case r.node.Type == tree.Null, r.node.Type == tree.Any: // null is all that it allows
 		r.refuse("")
 		r.skip()
 		return 0
 	}
-	return typeKinds[r.node.Type]
+	return kindOf(r.node.Type)
+}
+
+// discard takes the current value only to check it.
+func (r *Reader) discard() {
+	switch r.untypedKind() {
+	case '"':
+		r.string()
+	case '0':
+		r.number()
+	case 't':
+		r.bool()
+	case '[':
+		for r.beginArray(); r.nextItem(); {
+			r.discard()
+		}
+	case '{':
+		var seen keySet
+		for r.BeginObject(); r.NextKey(); {
+			r.untypedKey(seen.add)
+			r.discard()
+		}
+	}
 }
 
 // appendValue takes the current value and appends it, as repaired, to dst.
 func (r *Reader) appendValue(dst []byte) []byte {
-	shape := r.shape()
-	if r.mode == redacting && r.secret && shape != 0 {
+	kind := r.untypedKind()
+	if r.mode == redacting && r.secret && kind != 0 {
 		r.skip()
 		return appendString(dst, scrub.Mask)
 	}
-	switch shape {
+	switch kind {
 	case '"':
-		text := r.string()
-		if r.mode == identifying && r.valid() {
-			text = normalize(text, r.node)
-		}
-		return appendString(dst, text)
+		return r.appendString(dst)
 	case '0':
 		n := r.number()
 		if r.mode == comparing || r.mode == identifying {
@@ -55,8 +76,7 @@ func (r *Reader) appendValue(dst []byte) []byte {
 		}
 		return append(dst, n.text...)
 	case 't':
-		r.bool()
-		return append(dst, r.token...)
+		return strconv.AppendBool(dst, r.bool())
 	case '[':
 		dst = append(dst, '[')
 		for r.beginArray(); r.nextItem(); {
@@ -65,12 +85,9 @@ func (r *Reader) appendValue(dst []byte) []byte {
 		return appendEnd(dst, ']')
 	case '{':
 		dst = append(dst, '{')
-		var seen map[string]bool
+		var seen keySet
 		for r.BeginObject(); r.NextKey(); {
-			if r.isKey && seen == nil {
-				seen = map[string]bool{}
-			}
-			dst = append(appendString(dst, untypedKey(r, seen, true)), ':')
+			dst = append(appendString(dst, r.untypedKey(seen.add)), ':')
 			dst = append(r.appendValue(dst), ',')
 		}
 		return appendEnd(dst, '}')
@@ -78,25 +95,63 @@ func (r *Reader) appendValue(dst []byte) []byte {
 	return append(dst, "null"...)
 }
 
-// untypedKey returns the current key, and leaves r on its value. It enters a
-// free key in seen, to find duplicates.
-func untypedKey[V any](r *Reader, seen map[string]V, placeholder V) string {
+// appendString is appendValue for a string.
+func (r *Reader) appendString(dst []byte) []byte {
+	text := r.string()
+	if !r.valid() {
+		return dst
+	}
+	if r.mode == identifying {
+		text = normalize(text, r.node)
+	}
+	if token := r.token(); string(token[1:len(token)-1]) == text { // it has no escape, and needs none
+		return append(dst, token...)
+	}
+	return appendString(dst, text)
+}
+
+// untypedKey returns the current key, and leaves r on its value. It asks isNew about
+// a free key, to find duplicates.
+func (r *Reader) untypedKey(isNew func(key string) bool) string {
 	if !r.isKey {
 		return r.Key()
 	}
 	key := r.string()
-	if _, duplicate := seen[key]; duplicate && r.valid() {
+	if !isNew(key) && r.valid() {
 		r.duplicateKey()
 	}
-	seen[key] = placeholder
 	r.entryValue()
 	return key
+}
+
+// A keySet holds the free keys of one object. Most objects have too few to be
+// worth a map.
+type keySet struct {
+	first [8]string
+	count int // of first
+	rest  map[string]bool
+}
+
+// add adds key, and reports whether it is new.
+func (s *keySet) add(key string) bool {
+	switch {
+	case slices.Contains(s.first[:s.count], key) || s.rest[key]:
+		return false
+	case s.count < len(s.first):
+		s.first[s.count] = key
+		s.count++
+	case s.rest == nil:
+		s.rest = map[string]bool{key: true}
+	default:
+		s.rest[key] = true
+	}
+	return true
 }
 
 // any takes the current value as encoding/json would for an interface, except
 // that a number is a json.Number and so keeps its digits.
 func (r *Reader) any() any {
-	switch r.shape() {
+	switch r.untypedKind() {
 	case '"':
 		return r.string()
 	case '0':
@@ -111,8 +166,12 @@ func (r *Reader) any() any {
 		return items
 	case '{':
 		members := map[string]any{}
+		isNew := func(key string) bool {
+			_, seen := members[key]
+			return !seen
+		}
 		for r.BeginObject(); r.NextKey(); {
-			key := untypedKey(r, members, nil)
+			key := r.untypedKey(isNew)
 			members[key] = r.any()
 		}
 		return members
