@@ -47,7 +47,7 @@ func TestBounds(t *testing.T) {
 		}, runtime.ErrNoProgress, 1, 3},
 		"two reads in turn": {runtime.Loop{}, func(n int) []runtime.Call { return []runtime.Call{numbered("read", n%2)} }, runtime.ErrNoProgress, 7, 6},
 		"one write between reads": {runtime.Loop{}, func(n int) []runtime.Call {
-			return []runtime.Call{numbered("write", 1), numbered("read", n)}
+			return []runtime.Call{numbered("set", 1), numbered("read", n)}
 		}, runtime.ErrNoProgress, 4, 6},
 		"one read between writes": {runtime.Loop{}, func(n int) []runtime.Call {
 			return []runtime.Call{numbered("write", n), numbered("read", 1)}
@@ -59,9 +59,11 @@ func TestBounds(t *testing.T) {
 		var ran journal
 		poll := ran.tool("poll", runtime.Read)
 		poll.Poll = true
+		set := ran.tool("set", runtime.Write)
+		set.Idempotent = true
 		loop := test.loop
 		loop.Model = forever(test.calls)
-		loop.Tools = registry(t, ran.tool("read", runtime.Read), ran.tool("write", runtime.Write), poll,
+		loop.Tools = registry(t, ran.tool("read", runtime.Read), ran.tool("write", runtime.Write), poll, set,
 			tool("clock", runtime.Read, func(context.Context, []byte) (any, error) { return ticks.Add(1), nil }))
 		var c runtime.Conversation
 		_, first := loop.Run(t.Context(), &c, "Go.")
@@ -155,7 +157,9 @@ func TestEventsAndWarnings(t *testing.T) {
 	loop := runtime.Loop{
 		Model: model, Tools: registry(t, tool("read", runtime.Read, echo), tool("close", runtime.Destructive, echo)),
 		OnEvent: func(e runtime.Event) {
-			events = append(events, fmt.Sprintf("%s %s %s|%.32s", e.Kind, e.CallID, e.Code, e.Text))
+			if e.Kind != runtime.EventTurnStart && e.Kind != runtime.EventTurnEnd {
+				events = append(events, fmt.Sprintf("%s %s %s|%.32s", e.Kind, e.CallID, e.Code, e.Text))
+			}
 		},
 	}
 	var c runtime.Conversation
@@ -166,7 +170,6 @@ func TestEventsAndWarnings(t *testing.T) {
 		"text  |Let ", "text  |me.",
 		`call_start call_1 |{"pin":"[secret]","n":1}`, `call_end call_1 |{"pin":"[secret]","n":1}`,
 		"text  |Let ", "text  |me.",
-		`call_start call_2 |{"pin":"[secret]","n":1}`, `call_end call_2 needs_approval|{"error":"The call needs approva`,
 		`pause call_2 |{"pin":"[secret]","n":1}`,
 		`call_start call_2 |{"pin":"[secret]","n":1}`, `call_end call_2 denied|{"error":"The call did not run: `,
 		"warning  |the tools or the system prompt h", "text  |Let ", "text  |me.", "warning  |the prompt cache was in use, but",
@@ -183,7 +186,7 @@ func TestTextThatWasNotStreamedIsAnEventToo(t *testing.T) {
 	script := tooltest.Script(tooltest.Say("One two."))
 	var pieces []string
 	loop := runtime.Loop{Model: unstreamed{script}, OnEvent: func(e runtime.Event) { pieces = append(pieces, e.Text) }}
-	if _, err := loop.Run(t.Context(), new(runtime.Conversation), "Go."); err != nil || len(pieces) != 1 || pieces[0] != "One two." {
+	if _, err := loop.Run(t.Context(), new(runtime.Conversation), "Go."); err != nil || strings.Join(pieces, "|") != "|One two.|" {
 		t.Errorf("got %q, %v", pieces, err)
 	}
 }

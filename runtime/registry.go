@@ -15,8 +15,9 @@ import (
 // A Registry is a set of tools, each with its [Options]. It is immutable, and
 // safe for concurrent use. The zero value has no tools.
 type Registry struct {
-	entries []entry // sorted by name
-	policy  policy  // for a call that names no tool
+	entries []entry  // sorted by name
+	policy  policy   // for a call that names no tool
+	catalog *catalog // nil unless it comes from OnDemand
 
 	fingerprint struct {
 		sync.Once
@@ -25,9 +26,11 @@ type Registry struct {
 	definitions sync.Map // from schema.Format to schema.Definitions
 }
 
+// An entry is a tool of a registry.
 type entry struct {
 	*definition
 	*policy
+	onDemand bool // it is not advertised, and find_tools finds it
 }
 
 // Generated returns a registry of tools that the generator has checked and
@@ -37,7 +40,7 @@ func Generated(tools ...Tool) *Registry {
 	definitions := make([]definition, len(tools))
 	for i := range tools {
 		definitions[i].Tool = &tools[i]
-		r.entries[i] = entry{&definitions[i], &r.policy}
+		r.entries[i] = entry{definition: &definitions[i], policy: &r.policy}
 	}
 	return r
 }
@@ -58,26 +61,47 @@ func New(tools ...Tool) (*Registry, error) {
 // its options, and calls of unknown tools get those of the first registry. It
 // fails if two tools have one name.
 func Merge(registries ...*Registry) (*Registry, error) {
-	merged := new(Registry)
-	for i, r := range registries {
-		if i == 0 {
-			merged.policy = r.policy
-		}
-		merged.entries = append(merged.entries, r.entries...)
+	if len(registries) == 0 {
+		return new(Registry), nil
 	}
-	slices.SortFunc(merged.entries, func(a, b entry) int { return cmp.Compare(a.Name, b.Name) })
-	for i := 1; i < len(merged.entries); i++ {
-		if name := merged.entries[i].Name; name == merged.entries[i-1].Name {
+	var entries []entry
+	onDemand := false
+	for _, r := range registries {
+		entries = append(entries, r.ownEntries()...)
+		onDemand = onDemand || r.catalog != nil
+	}
+	var searched *catalog
+	if onDemand {
+		searched = newCatalog(entries)
+	}
+	return assemble(entries, registries[0].policy, searched)
+}
+
+// assemble returns a registry of the entries, with find_tools and call_tool if
+// there is a catalog. It keeps the slice.
+func assemble(entries []entry, fallback policy, searched *catalog) (*Registry, error) {
+	r := &Registry{entries: entries, policy: fallback, catalog: searched}
+	if searched != nil {
+		r.addBuiltIns()
+	}
+	slices.SortFunc(r.entries, func(a, b entry) int { return cmp.Compare(a.Name, b.Name) })
+	for i := 1; i < len(r.entries); i++ {
+		if name := r.entries[i].Name; name == r.entries[i-1].Name {
 			return nil, fmt.Errorf("two tools are named %s; give one another name, as with //tool:name", name)
 		}
 	}
-	return merged, nil
+	return r, nil
+}
+
+// ownEntries returns a copy of r's entries, without those that [assemble] adds.
+func (r *Registry) ownEntries() []entry {
+	return slices.DeleteFunc(slices.Clone(r.entries), func(e entry) bool { return e.builtIn })
 }
 
 // With returns a copy of r in which o applies to every tool. A zero field of o
 // keeps the value that it had; Authorize and Middleware are added to those before.
 func (r *Registry) With(o Options) *Registry {
-	copied := &Registry{entries: slices.Clone(r.entries), policy: r.policy.with(o)}
+	copied := &Registry{entries: slices.Clone(r.entries), policy: r.policy.with(o), catalog: r.catalog}
 	updated := map[*policy]*policy{}
 	for i, e := range r.entries {
 		if updated[e.policy] == nil {
@@ -90,10 +114,8 @@ func (r *Registry) With(o Options) *Registry {
 
 // Only returns the subset of r with the given names. It fails if r lacks one.
 func (r *Registry) Only(names ...string) (*Registry, error) {
-	for _, name := range names {
-		if r.find(name) == nil {
-			return nil, r.errUnknown(name)
-		}
+	if err := r.checkNames(names); err != nil {
+		return nil, err
 	}
 	return r.Filter(func(t Tool) bool { return slices.Contains(names, t.Name) }), nil
 }
@@ -107,12 +129,8 @@ func (r *Registry) Tagged(tags ...string) *Registry {
 
 // Filter returns the subset of r for which keep returns true.
 func (r *Registry) Filter(keep func(Tool) bool) *Registry {
-	subset := &Registry{policy: r.policy}
-	for _, e := range r.entries {
-		if keep(*e.Tool) {
-			subset.entries = append(subset.entries, e)
-		}
-	}
+	entries := slices.DeleteFunc(r.ownEntries(), func(e entry) bool { return !keep(*e.Tool) })
+	subset, _ := assemble(entries, r.policy, r.catalog) // the names were distinct in r
 	return subset
 }
 
@@ -121,7 +139,7 @@ func (r *Registry) Filter(keep func(Tool) bool) *Registry {
 func (r *Registry) Override(name string, fn Func) (*Registry, error) {
 	copied := r.With(Options{})
 	e := copied.find(name)
-	if e == nil {
+	if e == nil || e.builtIn {
 		return nil, r.errUnknown(name)
 	}
 	e.definition = &definition{Tool: new(*e.Tool)}
@@ -129,8 +147,21 @@ func (r *Registry) Override(name string, fn Func) (*Registry, error) {
 	return copied, nil
 }
 
-// Tools lists the tools, sorted by name. The caller must not modify their slices.
+// Tools lists the tools that r advertises, sorted by name. The caller must not
+// modify their slices.
 func (r *Registry) Tools() []Tool {
+	tools := make([]Tool, 0, len(r.entries))
+	for _, e := range r.entries {
+		if !e.onDemand {
+			tools = append(tools, *e.Tool)
+		}
+	}
+	return tools
+}
+
+// AllTools is like [Registry.Tools], but also lists those that [Registry.OnDemand]
+// leaves to be found.
+func (r *Registry) AllTools() []Tool {
 	tools := make([]Tool, len(r.entries))
 	for i, e := range r.entries {
 		tools[i] = *e.Tool
@@ -138,12 +169,13 @@ func (r *Registry) Tools() []Tool {
 	return tools
 }
 
-// Schemas lists the tools as providers are told of them, sorted by name. The
-// caller must not modify the schemas.
-func (r *Registry) Schemas() []tree.Tool {
-	tools := make([]tree.Tool, len(r.entries))
-	for i, e := range r.entries {
-		tools[i] = e.described()
+// described lists the advertised tools as providers are told of them.
+func (r *Registry) described() []tree.Tool {
+	var tools []tree.Tool
+	for _, e := range r.entries {
+		if !e.onDemand {
+			tools = append(tools, e.described())
+		}
 	}
 	return tools
 }
@@ -154,7 +186,7 @@ func (r *Registry) Definitions(f schema.Format) (schema.Definitions, error) {
 	if known, ok := r.definitions.Load(f); ok {
 		return known.(schema.Definitions), nil
 	}
-	definitions, err := tree.Render(r.Schemas(), f)
+	definitions, err := tree.Render(r.described(), f)
 	if err == nil {
 		r.definitions.Store(f, definitions)
 	}
@@ -164,16 +196,27 @@ func (r *Registry) Definitions(f schema.Format) (schema.Definitions, error) {
 // Fingerprint returns a short hash of all that a model reads of the tools. While
 // it stays the same, so does their part of the prefix that providers cache.
 func (r *Registry) Fingerprint() string {
-	r.fingerprint.Do(func() { r.fingerprint.value = tree.Fingerprint(r.Schemas()) })
+	r.fingerprint.Do(func() { r.fingerprint.value = tree.Fingerprint(r.described()) })
 	return r.fingerprint.value
 }
 
 func (r *Registry) find(name string) *entry {
-	i, found := slices.BinarySearchFunc(r.entries, name, func(e entry, name string) int { return strings.Compare(e.Name, name) })
+	byName := func(e entry, name string) int { return strings.Compare(e.Name, name) }
+	i, found := slices.BinarySearchFunc(r.entries, name, byName)
 	if !found {
 		return nil
 	}
 	return &r.entries[i]
+}
+
+// checkNames returns an error if r lacks a tool with one of the names.
+func (r *Registry) checkNames(names []string) error {
+	for _, name := range names {
+		if r.find(name) == nil {
+			return r.errUnknown(name)
+		}
+	}
+	return nil
 }
 
 func (r *Registry) errUnknown(name string) error {

@@ -34,7 +34,7 @@ type Tool struct {
 	Approve     bool          // every call needs approval
 	Untrusted   bool          // the result holds third-party text
 	Poll        bool          // identical calls are no sign of a stuck model
-	Idempotent  bool          // a hint for MCP clients
+	Idempotent  bool          // a repeat has no further effect, and needs no approval
 	Injects     bool          // it acts for whoever the context names
 	Timeout     time.Duration // if not zero, it overrides Options.Timeout
 	Tags        []string
@@ -62,28 +62,29 @@ type Tool struct {
 	Func Func
 }
 
-// A Media is an image or a file, as a tool's result.
-type Media struct {
-	MIMEType string `json:"mime_type"`      // such as "image/png"
-	Name     string `json:"name,omitempty"` // a file name, if it has one
-	Data     []byte `json:"data"`
-
-	// Caption is text that goes with it. In a result, it becomes the Content.
-	Caption string `json:"caption,omitempty"`
-}
-
 // A definition is a Tool and its schemas, which are parsed on first use so that
 // a registry costs next to nothing to make.
 type definition struct {
 	*Tool
-	inputOnce, outputOnce sync.Once
-	input, output         *tree.Schema
-	inputErr, outputErr   error
+	builtIn bool // the runtime has added it, and Authorize is not asked about it
+
+	inputOnce   sync.Once
+	input       wire.Input
+	takesSecret bool
+	inputErr    error
+
+	outputOnce sync.Once
+	output     *tree.Schema
+	outputErr  error
 }
 
-// parse sets d.input.
+// parse sets d.input and d.takesSecret.
 func (d *definition) parse() error {
-	d.inputOnce.Do(func() { d.input, d.inputErr = d.parseSchema("input", d.Input) })
+	d.inputOnce.Do(func() {
+		d.input.ReadOnly = d.Effect == Read
+		d.input.Schema, d.inputErr = d.parseSchema("input", d.Input)
+		d.takesSecret = d.inputErr == nil && d.input.Schema.HasSecret()
+	})
 	return d.inputErr
 }
 
@@ -113,7 +114,8 @@ func (d *definition) described() tree.Tool {
 	}
 	return tree.Tool{
 		Name: d.Name, Title: d.Title, Description: d.Description, Effect: d.Effect,
-		Idempotent: d.Idempotent, Untrusted: d.Untrusted, Input: d.input, Output: d.outputSchema(), Examples: d.Examples,
+		Idempotent: d.Idempotent, Untrusted: d.Untrusted,
+		Input: d.input.Schema, Output: d.outputSchema(), Examples: d.Examples,
 	}
 }
 
@@ -128,24 +130,43 @@ func (d *definition) check() error {
 		return fmt.Errorf("%s needs an Effect: Read, Write or Destructive", d.Name)
 	case d.Func == nil && d.New == nil:
 		return fmt.Errorf("%s needs a Func", d.Name)
-	case d.input.Type != tree.Object:
+	case d.input.Schema.Type != tree.Object:
 		return fmt.Errorf(`the input schema of %s needs "type":"object"`, d.Name)
 	}
-	for s := range d.input.All() {
+	d.Tags, d.Requests, d.Examples = slices.Clone(d.Tags), slices.Clone(d.Requests), slices.Clone(d.Examples)
+	return errors.Join(d.checkDefaults(), d.compactExamples())
+}
+
+func (d *definition) checkDefaults() error {
+	for s := range d.input.Schema.All() {
 		if s.Default == "" || s.Default == "null" { // null is how many schemas say "optional"
 			continue
 		}
-		if _, report := wire.Canonical(s, s.DefaultValue()); report.Problems != nil {
+		if _, report := (wire.Input{Schema: s}).Canonical(s.DefaultValue()); report.Problems != nil {
 			return fmt.Errorf("a default of %s does not fit its schema: %s", d.Name, report.Problems[0].Message)
 		}
 	}
-	d.Tags, d.Examples = slices.Clone(d.Tags), slices.Clone(d.Examples)
+	return nil
+}
+
+// compactExamples checks each example, and takes the space out of it.
+func (d *definition) compactExamples() error {
 	for i, example := range d.Examples {
-		compact := jsontext.Value(example)
-		if _, report := wire.Canonical(d.input, compact); report.Problems != nil || report.Repairs != nil || compact.Compact() != nil {
-			return fmt.Errorf("example %d of %s does not fit its schema: %v", i, d.Name, slices.Concat(report.Problems, report.Repairs))
+		value := jsontext.Value(example)
+		_, report := d.input.Canonical(value)
+		if faults := slices.Concat(report.Problems, report.Repairs); len(faults) > 0 {
+			return fmt.Errorf("example %d of %s does not fit its schema: %v", i, d.Name, faults)
 		}
-		d.Examples[i] = string(compact)
+		_ = value.Compact() // it has just been read without a repair
+		d.Examples[i] = string(value)
 	}
 	return nil
+}
+
+// contract returns a hash of what an approval of d is an approval of, or "" for no tool.
+func (d *definition) contract() string {
+	if d == nil || d.parse() != nil {
+		return ""
+	}
+	return hash(d.Name, string(d.Effect), string(d.input.Schema.Contract()))
 }

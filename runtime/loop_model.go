@@ -9,10 +9,10 @@ import (
 // A Model produces the next turn of a conversation. The adapter packages
 // implement it over each provider's SDK, and tooltest implements it with a script.
 //
-// Generate makes one request, and never runs a tool. If it returns an error,
-// nothing is recorded and [Loop.Resume] asks again, so a stream that ends
-// before its stop reason must be an error. A Model may be used by many
-// conversations at once.
+// Generate makes one request, and never runs a tool. If it returns an error, no
+// call runs and [Loop.Resume] asks again, so a stream that ends before its stop
+// reason must be an error. With an error it may return the Text and Usage so far.
+// A Model may be used by many conversations at once.
 type Model interface {
 	Generate(ctx context.Context, req Request) (Reply, error)
 }
@@ -39,7 +39,7 @@ type Request struct {
 	// It starts with a RoleUser message, and a RoleModel message with calls is
 	// followed at once by the RoleTool message that answers all of them. It ends
 	// with a RoleModel message only if that turn stopped with StopContinue.
-	// Each request's history extends that of the one before.
+	// Each request's history extends that of the one before, except after a [Cut].
 	Messages []Message
 
 	// Turn is how many turns the model has had since the latest prompt.
@@ -81,15 +81,16 @@ const (
 type Message struct {
 	Role Role
 
-	// Text is what the user or the model said. A model's text is "" if it was blank.
+	// Text is what the user or the model said. A user's ends with the host's notes,
+	// and a model's is "" if it was blank.
 	Text string
 
 	// Media came with the user's prompt.
 	Media []Media
 
 	// Calls are the model's calls, in the order of its Reply. Each ID is unique in
-	// the conversation and fits ^[a-zA-Z0-9_-]{1,64}$, and each Args is a JSON
-	// object: the model's own bytes if they are one.
+	// the conversation, each ID and Name fits ^[a-zA-Z0-9_-]{1,64}$, and each Args is a
+	// JSON object: the model's own bytes if they are one.
 	Calls []Call
 
 	// Answers holds one answer for each call of the message before, in call
@@ -103,14 +104,14 @@ type Message struct {
 	Stop       Stop
 	Native     []byte
 
-	// Patched reports that an ID or Args in Calls is not what the model sent.
-	// The adapter must then give the nth call in Native the ID and Args of
+	// Patched reports that an ID, Name or Args in Calls is not what the model sent.
+	// The adapter must then give the nth call in Native the ID, Name and Args of
 	// Calls[n], wherever they differ.
 	Patched bool
 
-	// StaleReasoning reports that the tools or the system prompt have changed
-	// since this turn. The adapter must drop from Native any reasoning that its
-	// provider binds to them.
+	// StaleReasoning reports that the tools, the system prompt or the earlier
+	// messages have changed since this turn. The adapter must drop from Native any
+	// reasoning that its provider binds to them.
 	StaleReasoning bool
 }
 
@@ -167,34 +168,12 @@ const (
 	StopCutOff    Stop = "cut_off"   // a token limit was reached; the run ends with ErrCutOff
 	StopRefused   Stop = "refused"   // the model or a filter refused; the run ends with ErrRefused
 	StopMalformed Stop = "malformed" // the provider could not read a call; the loop says so and asks again
+
+	// StopInterrupted is the loop's own, for a turn whose request failed or was canceled.
+	StopInterrupted Stop = "interrupted"
 )
 
+// valid reports whether a Model may end a turn with s.
 func (s Stop) valid() bool {
 	return s == StopDone || s == StopContinue || s == StopCutOff || s == StopRefused || s == StopMalformed
-}
-
-// Usage counts tokens, in the same way for every provider.
-type Usage struct {
-	// Input is the whole prompt, including CacheRead and CacheWrite.
-	Input int `json:"input,omitempty"`
-	// Output is all that was generated, including reasoning.
-	Output int `json:"output,omitempty"`
-	// CacheRead is the part of Input that came from the prompt cache.
-	CacheRead int `json:"cache_read,omitempty"`
-	// CacheWrite is the part of Input that was written to the prompt cache.
-	CacheWrite int `json:"cache_write,omitempty"`
-	// CacheUnreported is set when the server said nothing of its cache, so that a
-	// zero CacheRead is no sign of a miss. In a total, it is set if it is for any turn.
-	CacheUnreported bool `json:"cache_unreported,omitempty"`
-}
-
-// Add returns the total of u and v.
-func (u Usage) Add(v Usage) Usage {
-	return Usage{
-		Input:           u.Input + v.Input,
-		Output:          u.Output + v.Output,
-		CacheRead:       u.CacheRead + v.CacheRead,
-		CacheWrite:      u.CacheWrite + v.CacheWrite,
-		CacheUnreported: u.CacheUnreported || v.CacheUnreported,
-	}
 }

@@ -59,10 +59,16 @@ func TestAVoidApprovalIsAskedForAgainEvenIfNoneIsNowNeeded(t *testing.T) {
 	changed.Input = strings.Replace(input, `"default":1`, `"default":1000`, 1)
 	loop.Tools = registry(t, changed)
 	approval := runtime.Decision{CallID: c.Pending()[0].ID, Approve: true}
-	if _, err := loop.Resume(t.Context(), &c, approval); !errors.Is(err, runtime.ErrNeedsApproval) || ran.String() != "" {
-		t.Fatalf("got the error %v, and ran %q", err, &ran)
+	for range 2 { // a double click must not approve what nobody has seen
+		if _, err := loop.Resume(t.Context(), &c, approval); !errors.Is(err, runtime.ErrNeedsApproval) || ran.String() != "" {
+			t.Fatalf("got the error %v, and ran %q", err, &ran)
+		}
 	}
-	if _, err := loop.Resume(t.Context(), &c, approval); err != nil || ran.String() != `erase{"n":1000}` {
+	again := reload(t, &c).Pending()
+	if reason := c.Reason(again[0].ID); reason != runtime.ReasonChanged {
+		t.Errorf("it is held for the reason %q", reason)
+	}
+	if _, err := loop.Resume(t.Context(), &c, approve(again...)...); err != nil || ran.String() != `erase{"n":1000}` {
 		t.Errorf("got the error %v, and ran %q", err, &ran)
 	}
 }
@@ -88,7 +94,11 @@ func TestASlowCheckpointLeavesTheToolItsTime(t *testing.T) {
 // A server can then recover, as net/http does, instead of losing the process.
 func TestAPanicOfOnEventReachesTheCaller(t *testing.T) {
 	loop := scripted(registry(t, tool("get", runtime.Read, echo)), tooltest.Calls(call("get", `{"n":1}`), call("get", `{"n":2}`)))
-	loop.OnEvent = func(runtime.Event) { panic("hook") }
+	loop.OnEvent = func(e runtime.Event) {
+		if e.Kind == runtime.EventCallStart {
+			panic("hook")
+		}
+	}
 	defer func() {
 		if got := recover(); got != "hook" {
 			t.Errorf("recovered %v", got)

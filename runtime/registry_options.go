@@ -3,7 +3,6 @@ package runtime
 import (
 	"cmp"
 	"context"
-	"errors"
 	"log/slog"
 	"math"
 	"slices"
@@ -26,16 +25,21 @@ type Options struct {
 	// untrusted result, with its escapes and wrapper; negative is none.
 	MaxResultBytes int
 
+	// MaxMediaBytes bounds the media of one result together, and each file of a
+	// prompt. What does not fit is left out, and the model is told so. The default is
+	// 3,750,000, which is the 5 MB of base64 that every provider takes; negative is none.
+	MaxMediaBytes int
+
 	// Logger takes one record for each call. The default is [slog.Default].
 	Logger *slog.Logger
 
-	// LogPayloads adds to each record the validated arguments and the result, less
+	// LogPayloads adds to each record the validated arguments and the result, without
 	// their secrets.
 	LogPayloads bool
 
 	// Authorize decides whether a valid call may run. It returns nil to allow the
-	// call, [ErrNeedsApproval] to hold it for approval, [WaiveTaint], or any other
-	// error to deny it. It may be asked about one call more than once.
+	// call, [ErrNeedsApproval] to hold it for approval, [Grant], [WaiveTaint], or any
+	// other error to deny it. It may be asked about one call more than once.
 	Authorize func(context.Context, Invocation) error
 
 	// ErrorText words, for the model, an error that it could not otherwise read.
@@ -46,29 +50,9 @@ type Options struct {
 	Middleware Middleware
 }
 
-// An Invocation is a valid call that is about to run.
-type Invocation struct {
-	Tool Tool
-	ID   string
-
-	// Args are the arguments exactly as they will run: repaired, with their
-	// defaults, and with their secrets.
-	Args []byte
-
-	Approved bool // the host or a person has approved this call
-	Tainted  bool // the conversation holds an untrusted result
-}
-
-// WaiveTaint is for [Options.Authorize] to return. It allows a call that would
-// need approval only because the conversation is tainted. It is no error, and no
-// function of this package returns it.
-//
-//lint:ignore ST1012 like fs.SkipDir, it is an answer and not a fault
-var WaiveTaint = errors.New("taint is waived")
-
 // A policy is the Options that have accumulated on a tool.
 type policy struct {
-	options     Options // less Authorize and Middleware
+	options     Options // without Authorize and Middleware
 	authorizers []func(context.Context, Invocation) error
 	middleware  []Middleware // outermost first
 }
@@ -78,6 +62,7 @@ func (p policy) with(o Options) policy {
 	old.Timeout = cmp.Or(o.Timeout, old.Timeout)
 	old.MaxArgBytes = cmp.Or(o.MaxArgBytes, old.MaxArgBytes)
 	old.MaxResultBytes = cmp.Or(o.MaxResultBytes, old.MaxResultBytes)
+	old.MaxMediaBytes = cmp.Or(o.MaxMediaBytes, old.MaxMediaBytes)
 	old.Logger = cmp.Or(o.Logger, old.Logger)
 	old.LogPayloads = o.LogPayloads || old.LogPayloads
 	if o.ErrorText != nil {
@@ -92,7 +77,11 @@ func (p policy) with(o Options) policy {
 	return p
 }
 
+const defaultTimeout = time.Minute
+
 func (p *policy) maxArgBytes() int { return limit(p.options.MaxArgBytes, 4<<20) }
+
+func (p *policy) maxMediaBytes() int { return limit(p.options.MaxMediaBytes, 3_750_000) }
 
 // minResultBytes leaves room for an error's code, or a note on what was cut.
 const minResultBytes = 64

@@ -2,7 +2,6 @@ package runtime_test
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -18,42 +17,35 @@ import (
 // reload returns c as another process would find it.
 func reload(t testing.TB, c *runtime.Conversation) *runtime.Conversation {
 	t.Helper()
-	data, err := json.Marshal(c)
-	loaded := new(runtime.Conversation)
-	if err = errors.Join(err, json.Unmarshal(data, loaded)); err != nil {
-		t.Fatal(err)
-	}
-	return loaded
+	return roundTrip(t, c)
 }
 
-// A store holds one conversation, and rejects a stale revision.
+// A store holds the changes of one conversation, and rejects a stale revision.
 type store struct {
-	mu       sync.Mutex
-	revision int
-	data     []byte
+	mu      sync.Mutex
+	changes [][]byte // by revision
 }
 
 var errStale = errors.New("stale revision")
 
-func (s *store) save(_ context.Context, c *runtime.Conversation) (err error) {
+func (s *store) save(_ context.Context, c *runtime.Conversation) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if c.Revision != s.revision+1 {
+	if c.Revision != len(s.changes)+1 {
 		return errStale
 	}
-	s.revision = c.Revision
-	s.data, err = json.Marshal(c)
+	data, err := c.MarshalChanges()
+	s.changes = append(s.changes, data)
 	return err
 }
 
 func (s *store) load(t testing.TB) *runtime.Conversation {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	c := new(runtime.Conversation)
-	if s.data != nil {
-		if err := json.Unmarshal(s.data, c); err != nil {
-			t.Errorf("%v\n%s", err, s.data)
-		}
+	c, err := runtime.LoadConversation(s.changes...)
+	if err != nil {
+		t.Errorf("%v\n%s", err, s.changes)
+		return new(runtime.Conversation)
 	}
 	return c
 }
@@ -88,10 +80,10 @@ func TestOnePauseAsksAboutTheWholeTurn(t *testing.T) {
 	entries := len(c.Entries)
 	canceled, cancel := context.WithCancel(t.Context())
 	cancel()
-	_, runErr := loop.Run(t.Context(), c, "Never mind.")
+	_, runErr := loop.Run(canceled, c, "Never mind.")
 	_, cancelErr := loop.Resume(canceled, c, approve(pending...)...)
 	_, strayErr := loop.Resume(t.Context(), c, append(approve(pending...), runtime.Decision{CallID: "other", Approve: true})...)
-	if runErr != runtime.ErrNeedsApproval || cancelErr != context.Canceled || strayErr == nil || len(c.Entries) != entries {
+	if runErr != context.Canceled || cancelErr != context.Canceled || !errors.Is(strayErr, runtime.ErrStaleDecision) || len(c.Entries) != entries {
 		t.Errorf("got %v, %v and %v, and %d new entries", runErr, cancelErr, strayErr, len(c.Entries)-entries)
 	}
 
@@ -166,13 +158,17 @@ func TestAnApprovedCallNeverRunsAsTheApprover(t *testing.T) {
 		t.Errorf("got %v, and it ran as %s", err, contents(model))
 	}
 
-	model = tooltest.Script(tooltest.Calls(call("close", `{}`), call("me", `{}`)), tooltest.Say("Done."))
-	loop.Model, loop.Subject = model, nil
-	c, pending = pause(t, as("ann"), loop, 1)
-	if _, err := loop.Resume(as("manager"), c, approve(pending...)...); err != runtime.ErrNoSubject {
-		t.Errorf("got %v", err)
+	// With no subject, nobody could approve it, so the run does not pause.
+	loop.Model, loop.Subject = tooltest.Script(tooltest.Call("close", `{}`)), nil
+	if out, err := loop.Run(as("ann"), new(runtime.Conversation), "Go."); err != runtime.ErrNoSubject || out.Pending != nil {
+		t.Errorf("got %+v, %v", out, err)
 	}
-	if _, err := loop.Resume(as("manager"), c, runtime.Decision{CallID: pending[0].ID}); err != nil || strings.Contains(contents(model), "manager") {
+
+	model = tooltest.Script(tooltest.Calls(call("wipe", `{}`), call("me", `{}`), call("close", `{}`)), tooltest.Say("Done."))
+	loop.Model = model
+	loop.Tools, _ = runtime.Merge(loop.Tools, registry(t, tool("wipe", runtime.Destructive, echo)))
+	c, pending = pause(t, as("ann"), loop, 1)
+	if _, err := loop.Resume(as("manager"), c, approve(pending...)...); err != nil || strings.Contains(contents(model), "manager") {
 		t.Errorf("got %v, and the model read %s", err, contents(model))
 	}
 }
@@ -192,7 +188,7 @@ func TestTaint(t *testing.T) {
 	var ran journal
 	reviews, fetch := ran.tool("reviews", runtime.Read), ran.tool("fetch", runtime.Read)
 	reviews.Untrusted, fetch.Untrusted = true, true
-	fetch.Input = strings.Replace(input, `"url":{`, `"url":{"format":"uri",`, 1)
+	reviews.Input = strings.Replace(strings.Replace(input, `"url":{`, `"url":{"enum":["a"],`, 1), `"pin":{`, `"pin":{"enum":["a"],`, 1)
 	tools := registry(t, reviews, fetch, ran.tool("read", runtime.Read), ran.tool("write", runtime.Write))
 	authorize := func(answer error) *runtime.Registry {
 		return tools.With(runtime.Options{Authorize: func(_ context.Context, in runtime.Invocation) error {
@@ -214,7 +210,7 @@ func TestTaint(t *testing.T) {
 		{authorize(nil), "write", runtime.ErrNeedsApproval},
 		{authorize(runtime.WaiveTaint), "write", nil},
 	} {
-		model := tooltest.Script(tooltest.Call("fetch", `{}`), tooltest.Say("Read."), tooltest.Call(test.next, `{"n":2}`), tooltest.Say("Done."))
+		model := tooltest.Script(tooltest.Call("fetch", `{}`), tooltest.Say("Read."), tooltest.Call(test.next, `{"url":"a"}`), tooltest.Say("Done."))
 		loop := runtime.Loop{Model: model, Tools: test.tools}
 		var c runtime.Conversation
 		_, first := loop.Run(t.Context(), &c, "Look.")
