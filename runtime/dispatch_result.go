@@ -65,7 +65,7 @@ func (r *Result) cut(most int, partial bool) {
 	case r.IsText:
 		cut = trim.Text
 	case partial:
-		cut = trim.JSON
+		cut = trim.Partial
 	}
 	r.fit(most, func(limit int) {
 		r.Truncated = len(whole) > limit
