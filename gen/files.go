@@ -49,7 +49,7 @@ func (p *Package) Files() ([]File, error) {
 		return nil, err
 	}
 
-	if len(p.model.Tools) == 0 {
+	if !p.model.Generates() {
 		// Files of these names that are not ours are none of our business.
 		if !ownJSON.Match(definitions.Old) {
 			definitions.Old = nil

@@ -36,6 +36,10 @@ type Diagnostics = diag.List
 type Config struct {
 	Dir string // where patterns are read; "" is the current directory
 
+	// Status, if not nil, is told what Load is about to wait for, since the go command
+	// can take a minute with a cold cache. It is told "" when the waiting is over.
+	Status func(string)
+
 	Enable    []string // the opt-in lint rules to run
 	Disable   []string // the lint rules not to run, even if enabled
 	MaxTokens int      // the budget of the token-budget rule; 0 for its default
@@ -96,7 +100,10 @@ func Load(c Config, patterns ...string) ([]*Package, error) {
 	if err := c.Validate(); err != nil {
 		return nil, err
 	}
-	loaded, err := load.Packages(c.Dir, patterns)
+	if c.Status == nil {
+		c.Status = func(string) {}
+	}
+	loaded, err := load.Packages(c.Dir, patterns, c.Status)
 	if err != nil {
 		return nil, err
 	}

@@ -34,9 +34,12 @@ func (*voucherCall) Read(*wire.Reader)         {}
 func (*voucherCall) Run(context.Context) error { return nil }
 
 func (c *voucherCall) Write(w *wire.Writer) {
-	w.Guard(&wire.Guarded{Secret: []string{"runtime_test.voucherCall.Code"}})
-	w.Any(c)
+	w.Any(voucher(c.Code))
 }
+
+type voucher string
+
+var _ = wire.Register[voucher](wire.Guard{Type: "voucher", AllSecret: true})
 
 func TestEventsHoldNoSecretThatTheSchemaDoesNotShow(t *testing.T) {
 	issue := runtime.Tool{Name: "issue", Effect: runtime.Read, Input: input, Output: "{}", New: func() runtime.Handler { return &voucherCall{"zq81"} }}

@@ -28,85 +28,75 @@ func toolgen(m *scratch.Module, dir string, args ...string) (code int, stdout, s
 type goldenCase struct {
 	name, path string
 	inputs     *txtar.Archive
-	want, got  map[string]string
-	calls      string
+	want       map[string]string
 }
 
+// TestGolden runs each case in a module of its own, so that any can be run alone.
 func TestGolden(t *testing.T) {
 	paths, err := filepath.Glob(filepath.Join(scratch.Checkout(t), "testdata", "*.txtar"))
 	if err != nil || len(paths) == 0 {
 		t.Fatalf("no cases: %v", err)
 	}
-	m := scratch.New(t, "example.com/app")
-	m.Write("lib/go.mod", "module example.com/lib\n\ngo 1.26.0\n")
-	m.Run("go", "mod", "edit", "-require=example.com/lib@v0.0.0", "-replace=example.com/lib=./lib")
-
-	var cases, runnable []*goldenCase
 	for _, path := range paths {
-		c := readCase(t, m, path)
-		cases = append(cases, c)
-		code, _, stderr := toolgen(m, c.name)
-		c.got = map[string]string{
-			"stderr":         stderr,
-			"tools.gen.json": m.Read(c.name + "/tools.gen.json"),
-			"tools.gen.go":   m.Read(c.name + "/tools.gen.go"),
-		}
-		wantCode := exitOK
-		if strings.HasPrefix(c.name, "bad_") {
-			wantCode = exitFindings
-		}
-		if code != wantCode {
-			t.Errorf("%s: exit code %d, want %d\n%s", c.name, code, wantCode, stderr)
-		} else if code == exitOK {
-			runnable = append(runnable, c)
-		}
-	}
-	runCalls(m, runnable)
-
-	for _, c := range cases {
-		t.Run(c.name, func(t *testing.T) { c.compare(t) })
+		c := readCase(t, path)
+		t.Run(c.name, func(t *testing.T) { c.compare(t, c.run(t)) })
 	}
 }
 
-func readCase(t *testing.T, m *scratch.Module, path string) *goldenCase {
+func readCase(t *testing.T, path string) *goldenCase {
 	archive, err := txtar.ParseFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	c := &goldenCase{name: strings.TrimSuffix(filepath.Base(path), ".txtar"), path: path, inputs: archive, want: map[string]string{}}
+	c := &goldenCase{
+		name:   strings.TrimSuffix(filepath.Base(path), ".txtar"),
+		path:   path,
+		inputs: archive,
+		want:   map[string]string{},
+	}
 	archive.Files = slices.DeleteFunc(archive.Files, func(f txtar.File) bool {
 		name, golden := strings.CutPrefix(f.Name, "want/")
-		switch {
-		case golden:
+		if golden {
 			c.want[name] = string(f.Data)
-		case name == "calls":
-			c.calls = string(f.Data)
-		case strings.HasPrefix(name, "lib/"):
-			m.Write(name, string(f.Data))
-		default:
-			m.Write(c.name+"/"+name, string(f.Data))
 		}
 		return golden
 	})
 	return c
 }
 
-// runCalls vets and compiles the output of every case, and makes each case's calls.
-func runCalls(m *scratch.Module, cases []*goldenCase) {
-	var imports, registries strings.Builder
-	vet := []string{"vet"}
-	for _, c := range cases {
-		vet = append(vet, "./"+c.name)
-		fmt.Fprintf(&imports, "\tp_%s \"example.com/app/%[1]s\"\n", c.name)
-		fmt.Fprintf(&registries, "\t%q: p_%[1]s.Registry(),\n", c.name)
+// run generates the case and, if that is to succeed, vets the output and makes the calls.
+// It returns what to compare with the want/ files.
+func (c *goldenCase) run(t *testing.T) map[string]string {
+	m := scratch.New(t, "example.com/app")
+	m.Write("go.mod", m.Read("go.mod")+"\nrequire example.com/lib v0.0.0\n\nreplace example.com/lib => ./lib\n")
+	m.Write("lib/go.mod", "module example.com/lib\n\ngo 1.26.0\n")
+	for _, f := range c.inputs.Files {
+		if strings.HasPrefix(f.Name, "lib/") {
+			m.Write(f.Name, string(f.Data))
+		} else {
+			m.Write(c.name+"/"+f.Name, string(f.Data))
+		}
 	}
-	m.Run("go", vet...)
-	m.Write("driver/main.go", fmt.Sprintf(driver, &imports, &registries))
-	m.Run("go", "build", "-o", "driver/driver.exe", "./driver")
-	for _, c := range cases {
-		m.Write("driver/calls", c.calls)
-		c.got["calls"] = m.Run(m.Path("driver/driver.exe"), c.name, "driver/calls")
+
+	code, _, stderr := toolgen(m, c.name, "./...")
+	got := map[string]string{
+		"stderr":         stderr,
+		"tools.gen.json": m.Read(c.name + "/tools.gen.json"),
+		"tools.gen.go":   m.Read(c.name + "/tools.gen.go"),
 	}
+	wantCode := exitOK
+	if strings.HasPrefix(c.name, "bad_") {
+		wantCode = exitFindings
+	}
+	if code != wantCode {
+		t.Fatalf("exit code %d, want %d\n%s", code, wantCode, stderr)
+	}
+	if code == exitOK {
+		m.Run("go", "vet", "./"+c.name)
+		m.Write("driver/main.go", fmt.Sprintf(driver, c.name))
+		got["calls"] = m.Run("go", "run", "./driver", c.name+"/calls")
+	}
+	return got
 }
 
 const driver = `package main
@@ -118,15 +108,13 @@ import (
 	"os"
 	"strings"
 
+	golden "example.com/app/%s"
 	"github.com/toolgen/toolgen/runtime"
-%s)
-
-var registries = map[string]*runtime.Registry{
-%s}
+)
 
 func main() {
-	tools := registries[os.Args[1]].With(runtime.Options{Logger: slog.New(slog.DiscardHandler)})
-	calls, err := os.ReadFile(os.Args[2])
+	tools := golden.Registry().With(runtime.Options{Logger: slog.New(slog.DiscardHandler)})
+	calls, err := os.ReadFile(os.Args[1])
 	if err != nil {
 		panic(err)
 	}
@@ -144,12 +132,12 @@ func main() {
 }
 `
 
-func (c *goldenCase) compare(t *testing.T) {
+func (c *goldenCase) compare(t *testing.T, got map[string]string) {
 	for _, name := range []string{"stderr", "calls", "tools.gen.json", "tools.gen.go"} {
-		if *update && c.got[name] != "" {
-			c.inputs.Files = append(c.inputs.Files, txtar.File{Name: "want/" + name, Data: []byte(c.got[name])})
+		if *update && got[name] != "" {
+			c.inputs.Files = append(c.inputs.Files, txtar.File{Name: "want/" + name, Data: []byte(got[name])})
 		}
-		if diff := cmp.Diff(c.want[name], c.got[name]); diff != "" && !*update {
+		if diff := cmp.Diff(c.want[name], got[name]); diff != "" && !*update {
 			t.Errorf("%s (-want +got):\n%s", name, diff)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 
 // If this does not compile, the toolgen module that the build uses is older than
 // the toolgen that wrote this file. Upgrade the module, or generate again with it.
-const _ = runtime.UpgradeToolgenIfUndefinedV1
+const _ = runtime.UpgradeToolgenIfUndefinedV2
 
 // The names of the tools.
 const (
@@ -22,6 +22,7 @@ const (
 
 // Tools returns the tools of this package.
 func Tools(notebook *Notebook) *runtime.Registry {
+	publicErrors := toolErrors()
 	return runtime.Generated(
 		runtime.Tool{
 			Name:        ToolAddNote,
@@ -30,7 +31,7 @@ func Tools(notebook *Notebook) *runtime.Registry {
 			Injects:     true,
 			Input:       `{"type":"object","properties":{"text":{"type":"string","description":"What to remember, in the user's own words.","minLength":1,"maxLength":2000}},"required":["text"],"additionalProperties":false}`,
 			Output:      `{"type":"object","description":"Something that a user asked to have remembered.","properties":{"id":{"type":"integer"},"text":{"type":"string"}},"required":["id","text"]}`,
-			Errors:      toolErrors(),
+			Errors:      publicErrors,
 			New:         func() runtime.Handler { return &toolCallAddNote{receiver: notebook} },
 		},
 		runtime.Tool{
@@ -39,7 +40,7 @@ func Tools(notebook *Notebook) *runtime.Registry {
 			Effect:      runtime.Destructive,
 			Injects:     true,
 			Input:       `{"type":"object","properties":{"id":{"type":"integer","description":"The ID of the note. If unknown, call search_notes first."}},"required":["id"],"additionalProperties":false}`,
-			Errors:      toolErrors(),
+			Errors:      publicErrors,
 			New:         func() runtime.Handler { return &toolCallDeleteNote{receiver: notebook} },
 		},
 		runtime.Tool{
@@ -49,7 +50,7 @@ func Tools(notebook *Notebook) *runtime.Registry {
 			Injects:     true,
 			Input:       `{"type":"object","properties":{"phrase":{"type":"string","description":"Text that a note must contain, in any letter case. Omit it to get every note."}},"additionalProperties":false}`,
 			Output:      `{"type":"array","items":{"type":"object","description":"Something that a user asked to have remembered.","properties":{"id":{"type":"integer"},"text":{"type":"string"}},"required":["id","text"]}}`,
-			Errors:      toolErrors(),
+			Errors:      publicErrors,
 			New:         func() runtime.Handler { return &toolCallSearchNotes{receiver: notebook} },
 		},
 	)
@@ -70,30 +71,30 @@ type toolCallAddNote struct {
 	result   Note
 }
 
-func (c *toolCallAddNote) Read(r *wire.Reader) {
+func (call *toolCallAddNote) Read(r *wire.Reader) {
 	for r.BeginObject(); r.NextKey(); {
 		switch r.Key() {
 		case "text":
-			wire.ReadString(r, &c.text)
+			wire.ReadString(r, &call.text)
 		}
 	}
 }
 
-func (c *toolCallAddNote) Inject(ctx context.Context) (err error) {
+func (call *toolCallAddNote) Inject(ctx context.Context) error {
 	var ok bool
-	if c.user, ok = currentUser(ctx); !ok {
+	if call.user, ok = currentUser(ctx); !ok {
 		return runtime.ErrNotInjected
 	}
 	return nil
 }
 
-func (c *toolCallAddNote) Run(ctx context.Context) error {
-	c.result = c.receiver.AddNote(c.user, c.text)
+func (call *toolCallAddNote) Run(ctx context.Context) error {
+	call.result = call.receiver.AddNote(call.user, call.text)
 	return nil
 }
 
-func (c *toolCallAddNote) Write(w *wire.Writer) {
-	toolWriteNote(w, &c.result)
+func (call *toolCallAddNote) Write(w *wire.Writer) {
+	toolWriteNote(w, &call.result)
 }
 
 // A toolCallDeleteNote is one call of [Notebook.DeleteNote].
@@ -103,28 +104,28 @@ type toolCallDeleteNote struct {
 	id       int
 }
 
-func (c *toolCallDeleteNote) Read(r *wire.Reader) {
+func (call *toolCallDeleteNote) Read(r *wire.Reader) {
 	for r.BeginObject(); r.NextKey(); {
 		switch r.Key() {
 		case "id":
-			wire.ReadInt(r, &c.id)
+			wire.ReadInt(r, &call.id)
 		}
 	}
 }
 
-func (c *toolCallDeleteNote) Inject(ctx context.Context) (err error) {
+func (call *toolCallDeleteNote) Inject(ctx context.Context) error {
 	var ok bool
-	if c.user, ok = currentUser(ctx); !ok {
+	if call.user, ok = currentUser(ctx); !ok {
 		return runtime.ErrNotInjected
 	}
 	return nil
 }
 
-func (c *toolCallDeleteNote) Run(ctx context.Context) error {
-	return c.receiver.DeleteNote(c.user, c.id)
+func (call *toolCallDeleteNote) Run(ctx context.Context) error {
+	return call.receiver.DeleteNote(call.user, call.id)
 }
 
-func (c *toolCallDeleteNote) Write(w *wire.Writer) {}
+func (call *toolCallDeleteNote) Write(w *wire.Writer) {}
 
 // A toolCallSearchNotes is one call of [Notebook.SearchNotes].
 type toolCallSearchNotes struct {
@@ -134,30 +135,30 @@ type toolCallSearchNotes struct {
 	result   []Note
 }
 
-func (c *toolCallSearchNotes) Read(r *wire.Reader) {
+func (call *toolCallSearchNotes) Read(r *wire.Reader) {
 	for r.BeginObject(); r.NextKey(); {
 		switch r.Key() {
 		case "phrase":
-			wire.ReadString(r, &c.phrase)
+			wire.ReadString(r, &call.phrase)
 		}
 	}
 }
 
-func (c *toolCallSearchNotes) Inject(ctx context.Context) (err error) {
+func (call *toolCallSearchNotes) Inject(ctx context.Context) error {
 	var ok bool
-	if c.user, ok = currentUser(ctx); !ok {
+	if call.user, ok = currentUser(ctx); !ok {
 		return runtime.ErrNotInjected
 	}
 	return nil
 }
 
-func (c *toolCallSearchNotes) Run(ctx context.Context) error {
-	c.result = c.receiver.SearchNotes(c.user, c.phrase)
+func (call *toolCallSearchNotes) Run(ctx context.Context) error {
+	call.result = call.receiver.SearchNotes(call.user, call.phrase)
 	return nil
 }
 
-func (c *toolCallSearchNotes) Write(w *wire.Writer) {
-	wire.WriteSlice(w, &c.result, toolWriteNote)
+func (call *toolCallSearchNotes) Write(w *wire.Writer) {
+	wire.WriteSlice(w, &call.result, toolWriteNote)
 }
 
 // toolWriteNote writes main.Note.

@@ -11,7 +11,7 @@ import (
 
 // If this does not compile, the toolgen module that the build uses is older than
 // the toolgen that wrote this file. Upgrade the module, or generate again with it.
-const _ = runtime.UpgradeToolgenIfUndefinedV1
+const _ = runtime.UpgradeToolgenIfUndefinedV2
 
 // The names of the tools.
 const (
@@ -40,30 +40,30 @@ type toolCallOrderStatus struct {
 	result  Status
 }
 
-func (c *toolCallOrderStatus) Read(r *wire.Reader) {
+func (call *toolCallOrderStatus) Read(r *wire.Reader) {
 	for r.BeginObject(); r.NextKey(); {
 		switch r.Key() {
 		case "order_id":
-			wire.ReadString(r, &c.orderID)
+			wire.ReadString(r, &call.orderID)
 		}
 	}
 }
 
-func (c *toolCallOrderStatus) Inject(ctx context.Context) (err error) {
+func (call *toolCallOrderStatus) Inject(ctx context.Context) error {
 	var ok bool
-	if c.user, ok = currentUser(ctx); !ok {
+	if call.user, ok = currentUser(ctx); !ok {
 		return runtime.ErrNotInjected
 	}
 	return nil
 }
 
-func (c *toolCallOrderStatus) Run(ctx context.Context) (err error) {
-	c.result, err = OrderStatus(c.user, c.orderID)
+func (call *toolCallOrderStatus) Run(ctx context.Context) (err error) {
+	call.result, err = OrderStatus(call.user, call.orderID)
 	return err
 }
 
-func (c *toolCallOrderStatus) Write(w *wire.Writer) {
-	toolWriteStatus(w, &c.result)
+func (call *toolCallOrderStatus) Write(w *wire.Writer) {
+	toolWriteStatus(w, &call.result)
 }
 
 // toolWriteStatus writes main.Status.

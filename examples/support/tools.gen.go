@@ -11,7 +11,7 @@ import (
 
 // If this does not compile, the toolgen module that the build uses is older than
 // the toolgen that wrote this file. Upgrade the module, or generate again with it.
-const _ = runtime.UpgradeToolgenIfUndefinedV1
+const _ = runtime.UpgradeToolgenIfUndefinedV2
 
 // The names of the tools.
 const (
@@ -22,17 +22,24 @@ const (
 	ToolRefundOrder    = "refund_order"
 )
 
+// The schemas that several tools share.
+const (
+	toolInput       = `{"type":"object","properties":{"order_id":{"type":"string","description":"The ID on the receipt, such as A-1042. If unknown, call list_orders.","pattern":"^A-[0-9]{4}$"}},"required":["order_id"],"additionalProperties":false}`
+	toolOutputOrder = `{"type":"object","description":"One purchase.","properties":{"id":{"type":"string","description":"The ID on the receipt, such as A-1042. If unknown, call list_orders."},"product":{"type":"string"},"state":{"type":"string","description":"placed, shipped, delivered or cancelled"},"price_cents":{"type":"integer"},"refunded_cents":{"type":"integer"}},"required":["id","product","state","price_cents","refunded_cents"]}`
+)
+
 // Tools returns the tools of this package.
 func Tools(shop *Shop) *runtime.Registry {
+	publicErrors := toolErrors()
 	return runtime.Generated(
 		runtime.Tool{
 			Name:        ToolCancelOrder,
 			Description: "Stops an order that has not shipped yet, for good.",
 			Effect:      runtime.Destructive,
 			Injects:     true,
-			Input:       `{"type":"object","properties":{"order_id":{"type":"string","description":"The ID on the receipt, such as A-1042. If unknown, call list_orders.","pattern":"^A-[0-9]{4}$"}},"required":["order_id"],"additionalProperties":false}`,
-			Output:      `{"type":"object","description":"One purchase.","properties":{"id":{"type":"string","description":"The ID on the receipt, such as A-1042. If unknown, call list_orders."},"product":{"type":"string"},"state":{"type":"string","description":"placed, shipped, delivered or cancelled"},"price_cents":{"type":"integer"},"refunded_cents":{"type":"integer"}},"required":["id","product","state","price_cents","refunded_cents"]}`,
-			Errors:      toolErrors(),
+			Input:       toolInput,
+			Output:      toolOutputOrder,
+			Errors:      publicErrors,
 			New:         func() runtime.Handler { return &toolCallCancelOrder{receiver: shop} },
 		},
 		runtime.Tool{
@@ -42,7 +49,7 @@ func Tools(shop *Shop) *runtime.Registry {
 			Injects:     true,
 			Input:       `{"type":"object","properties":{},"additionalProperties":false}`,
 			Output:      `{"type":"array","items":{"type":"object","description":"One purchase.","properties":{"id":{"type":"string","description":"The ID on the receipt, such as A-1042. If unknown, call list_orders."},"product":{"type":"string"},"state":{"type":"string","description":"placed, shipped, delivered or cancelled"},"price_cents":{"type":"integer"},"refunded_cents":{"type":"integer"}},"required":["id","product","state","price_cents","refunded_cents"]}}`,
-			Errors:      toolErrors(),
+			Errors:      publicErrors,
 			New:         func() runtime.Handler { return &toolCallListOrders{receiver: shop} },
 		},
 		runtime.Tool{
@@ -50,9 +57,9 @@ func Tools(shop *Shop) *runtime.Registry {
 			Description: "Looks up how far one order has come, and how much of it has been refunded. Use it when the customer asks where a parcel is.",
 			Effect:      runtime.Read,
 			Injects:     true,
-			Input:       `{"type":"object","properties":{"order_id":{"type":"string","description":"The ID on the receipt, such as A-1042. If unknown, call list_orders.","pattern":"^A-[0-9]{4}$"}},"required":["order_id"],"additionalProperties":false}`,
-			Output:      `{"type":"object","description":"One purchase.","properties":{"id":{"type":"string","description":"The ID on the receipt, such as A-1042. If unknown, call list_orders."},"product":{"type":"string"},"state":{"type":"string","description":"placed, shipped, delivered or cancelled"},"price_cents":{"type":"integer"},"refunded_cents":{"type":"integer"}},"required":["id","product","state","price_cents","refunded_cents"]}`,
-			Errors:      toolErrors(),
+			Input:       toolInput,
+			Output:      toolOutputOrder,
+			Errors:      publicErrors,
 			New:         func() runtime.Handler { return &toolCallOrderStatus{receiver: shop} },
 		},
 		runtime.Tool{
@@ -62,7 +69,7 @@ func Tools(shop *Shop) *runtime.Registry {
 			Untrusted:   true,
 			Input:       `{"type":"object","properties":{"product":{"type":"string","description":"The product's name in the singular, such as kettle."}},"required":["product"],"additionalProperties":false}`,
 			Output:      `{"type":"array","items":{"type":"object","description":"What a member of the public wrote about a product.","properties":{"stars":{"type":"integer"},"text":{"type":"string"}},"required":["stars","text"]}}`,
-			Errors:      toolErrors(),
+			Errors:      publicErrors,
 			New:         func() runtime.Handler { return &toolCallProductReviews{receiver: shop} },
 		},
 		runtime.Tool{
@@ -71,8 +78,8 @@ func Tools(shop *Shop) *runtime.Registry {
 			Effect:      runtime.Write,
 			Injects:     true,
 			Input:       `{"type":"object","properties":{"order_id":{"type":"string","description":"The ID on the receipt, such as A-1042. If unknown, call list_orders.","pattern":"^A-[0-9]{4}$"},"cents":{"type":"integer","description":"The amount, in US cents: 1250 is $12.50.","minimum":1,"maximum":1000000}},"required":["order_id","cents"],"additionalProperties":false}`,
-			Output:      `{"type":"object","description":"One purchase.","properties":{"id":{"type":"string","description":"The ID on the receipt, such as A-1042. If unknown, call list_orders."},"product":{"type":"string"},"state":{"type":"string","description":"placed, shipped, delivered or cancelled"},"price_cents":{"type":"integer"},"refunded_cents":{"type":"integer"}},"required":["id","product","state","price_cents","refunded_cents"]}`,
-			Errors:      toolErrors(),
+			Output:      toolOutputOrder,
+			Errors:      publicErrors,
 			New:         func() runtime.Handler { return &toolCallRefundOrder{receiver: shop} },
 		},
 	)
@@ -95,30 +102,30 @@ type toolCallCancelOrder struct {
 	result   Order
 }
 
-func (c *toolCallCancelOrder) Read(r *wire.Reader) {
+func (call *toolCallCancelOrder) Read(r *wire.Reader) {
 	for r.BeginObject(); r.NextKey(); {
 		switch r.Key() {
 		case "order_id":
-			wire.ReadString(r, &c.orderID)
+			wire.ReadString(r, &call.orderID)
 		}
 	}
 }
 
-func (c *toolCallCancelOrder) Inject(ctx context.Context) (err error) {
+func (call *toolCallCancelOrder) Inject(ctx context.Context) error {
 	var ok bool
-	if c.c, ok = signedIn(ctx); !ok {
+	if call.c, ok = signedIn(ctx); !ok {
 		return runtime.ErrNotInjected
 	}
 	return nil
 }
 
-func (c *toolCallCancelOrder) Run(ctx context.Context) (err error) {
-	c.result, err = c.receiver.CancelOrder(ctx, c.c, c.orderID)
+func (call *toolCallCancelOrder) Run(ctx context.Context) (err error) {
+	call.result, err = call.receiver.CancelOrder(ctx, call.c, call.orderID)
 	return err
 }
 
-func (c *toolCallCancelOrder) Write(w *wire.Writer) {
-	toolWriteOrder(w, &c.result)
+func (call *toolCallCancelOrder) Write(w *wire.Writer) {
+	toolWriteOrder(w, &call.result)
 }
 
 // A toolCallListOrders is one call of [Shop.ListOrders].
@@ -128,25 +135,25 @@ type toolCallListOrders struct {
 	result   []Order
 }
 
-func (c *toolCallListOrders) Read(r *wire.Reader) {
+func (call *toolCallListOrders) Read(r *wire.Reader) {
 	r.EmptyObject()
 }
 
-func (c *toolCallListOrders) Inject(ctx context.Context) (err error) {
+func (call *toolCallListOrders) Inject(ctx context.Context) error {
 	var ok bool
-	if c.c, ok = signedIn(ctx); !ok {
+	if call.c, ok = signedIn(ctx); !ok {
 		return runtime.ErrNotInjected
 	}
 	return nil
 }
 
-func (c *toolCallListOrders) Run(ctx context.Context) (err error) {
-	c.result, err = c.receiver.ListOrders(ctx, c.c)
+func (call *toolCallListOrders) Run(ctx context.Context) (err error) {
+	call.result, err = call.receiver.ListOrders(ctx, call.c)
 	return err
 }
 
-func (c *toolCallListOrders) Write(w *wire.Writer) {
-	wire.WriteSlice(w, &c.result, toolWriteOrder)
+func (call *toolCallListOrders) Write(w *wire.Writer) {
+	wire.WriteSlice(w, &call.result, toolWriteOrder)
 }
 
 // A toolCallOrderStatus is one call of [Shop.OrderStatus].
@@ -157,30 +164,30 @@ type toolCallOrderStatus struct {
 	result   Order
 }
 
-func (c *toolCallOrderStatus) Read(r *wire.Reader) {
+func (call *toolCallOrderStatus) Read(r *wire.Reader) {
 	for r.BeginObject(); r.NextKey(); {
 		switch r.Key() {
 		case "order_id":
-			wire.ReadString(r, &c.orderID)
+			wire.ReadString(r, &call.orderID)
 		}
 	}
 }
 
-func (c *toolCallOrderStatus) Inject(ctx context.Context) (err error) {
+func (call *toolCallOrderStatus) Inject(ctx context.Context) error {
 	var ok bool
-	if c.c, ok = signedIn(ctx); !ok {
+	if call.c, ok = signedIn(ctx); !ok {
 		return runtime.ErrNotInjected
 	}
 	return nil
 }
 
-func (c *toolCallOrderStatus) Run(ctx context.Context) (err error) {
-	c.result, err = c.receiver.OrderStatus(ctx, c.c, c.orderID)
+func (call *toolCallOrderStatus) Run(ctx context.Context) (err error) {
+	call.result, err = call.receiver.OrderStatus(ctx, call.c, call.orderID)
 	return err
 }
 
-func (c *toolCallOrderStatus) Write(w *wire.Writer) {
-	toolWriteOrder(w, &c.result)
+func (call *toolCallOrderStatus) Write(w *wire.Writer) {
+	toolWriteOrder(w, &call.result)
 }
 
 // A toolCallProductReviews is one call of [Shop.ProductReviews].
@@ -190,22 +197,22 @@ type toolCallProductReviews struct {
 	result   []Review
 }
 
-func (c *toolCallProductReviews) Read(r *wire.Reader) {
+func (call *toolCallProductReviews) Read(r *wire.Reader) {
 	for r.BeginObject(); r.NextKey(); {
 		switch r.Key() {
 		case "product":
-			wire.ReadString(r, &c.product)
+			wire.ReadString(r, &call.product)
 		}
 	}
 }
 
-func (c *toolCallProductReviews) Run(ctx context.Context) (err error) {
-	c.result, err = c.receiver.ProductReviews(ctx, c.product)
+func (call *toolCallProductReviews) Run(ctx context.Context) (err error) {
+	call.result, err = call.receiver.ProductReviews(ctx, call.product)
 	return err
 }
 
-func (c *toolCallProductReviews) Write(w *wire.Writer) {
-	wire.WriteSlice(w, &c.result, toolWriteReview)
+func (call *toolCallProductReviews) Write(w *wire.Writer) {
+	wire.WriteSlice(w, &call.result, toolWriteReview)
 }
 
 // A toolCallRefundOrder is one call of [Shop.RefundOrder].
@@ -217,36 +224,36 @@ type toolCallRefundOrder struct {
 	result   Order
 }
 
-func (c *toolCallRefundOrder) Read(r *wire.Reader) {
+func (call *toolCallRefundOrder) Read(r *wire.Reader) {
 	for r.BeginObject(); r.NextKey(); {
 		switch r.Key() {
 		case "order_id":
-			wire.ReadString(r, &c.orderID)
+			wire.ReadString(r, &call.orderID)
 		case "cents":
-			wire.ReadInt(r, &c.cents)
+			wire.ReadInt(r, &call.cents)
 		}
 	}
 }
 
-func (c *toolCallRefundOrder) Inject(ctx context.Context) (err error) {
+func (call *toolCallRefundOrder) Inject(ctx context.Context) error {
 	var ok bool
-	if c.c, ok = signedIn(ctx); !ok {
+	if call.c, ok = signedIn(ctx); !ok {
 		return runtime.ErrNotInjected
 	}
 	return nil
 }
 
-func (c *toolCallRefundOrder) NeedsApproval(ctx context.Context) bool {
-	return c.receiver.overLimit(ctx, c.c, c.orderID, c.cents)
+func (call *toolCallRefundOrder) NeedsApproval(ctx context.Context) bool {
+	return call.receiver.overLimit(ctx, call.c, call.orderID, call.cents)
 }
 
-func (c *toolCallRefundOrder) Run(ctx context.Context) (err error) {
-	c.result, err = c.receiver.RefundOrder(ctx, c.c, c.orderID, c.cents)
+func (call *toolCallRefundOrder) Run(ctx context.Context) (err error) {
+	call.result, err = call.receiver.RefundOrder(ctx, call.c, call.orderID, call.cents)
 	return err
 }
 
-func (c *toolCallRefundOrder) Write(w *wire.Writer) {
-	toolWriteOrder(w, &c.result)
+func (call *toolCallRefundOrder) Write(w *wire.Writer) {
+	toolWriteOrder(w, &call.result)
 }
 
 // toolWriteOrder writes main.Order.

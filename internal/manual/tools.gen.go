@@ -13,7 +13,7 @@ import (
 
 // If this does not compile, the toolgen module that the build uses is older than
 // the toolgen that wrote this file. Upgrade the module, or generate again with it.
-const _ = runtime.UpgradeToolgenIfUndefinedV1
+const _ = runtime.UpgradeToolgenIfUndefinedV2
 
 // The names of the tools.
 const (
@@ -25,6 +25,7 @@ const (
 
 // Tools returns the tools of this package.
 func Tools() *runtime.Registry {
+	publicErrors := toolErrors()
 	return runtime.Generated(
 		runtime.Tool{
 			Name:        ToolChangeBooking,
@@ -32,7 +33,7 @@ func Tools() *runtime.Registry {
 			Effect:      runtime.Write,
 			Injects:     true,
 			Input:       `{"type":"object","properties":{"phone":{"description":"The number to call on arrival, or null to forget it.","anyOf":[{"type":"string"},{"type":"null"}]},"From":{"type":"integer","description":"The first and the last night, as days of the month."},"To":{"type":"integer","description":"The first and the last night, as days of the month."}},"required":["From","To"],"additionalProperties":false}`,
-			Errors:      toolErrors(),
+			Errors:      publicErrors,
 			New:         func() runtime.Handler { return &toolCallChangeBooking{} },
 		},
 		runtime.Tool{
@@ -42,7 +43,7 @@ func Tools() *runtime.Registry {
 			Input:       `{"type":"object","properties":{"floor":{"description":"A plane figure.","anyOf":[{"type":"object","properties":{"kind":{"type":"string","enum":["right_triangle"]},"legs":{"type":"array","description":"The two shorter sides, in metres.","items":{"type":"number"},"minItems":2,"maxItems":2}},"required":["kind","legs"],"additionalProperties":false},{"type":"object","properties":{"kind":{"type":"string","enum":["square"]},"side":{"type":"number","description":"In metres."}},"required":["kind","side"],"additionalProperties":false}]}},"required":["floor"],"additionalProperties":false}`,
 			Output:      `{"description":"A whole number of any size.","anyOf":[{"type":"integer"},{"type":"null"}]}`,
 			CheckOutput: true,
-			Errors:      toolErrors(),
+			Errors:      publicErrors,
 			New:         func() runtime.Handler { return &toolCallCountTiles{} },
 		},
 		runtime.Tool{
@@ -51,7 +52,7 @@ func Tools() *runtime.Registry {
 			Effect:      runtime.Write,
 			Injects:     true,
 			Input:       `{"type":"object","properties":{"cents":{"type":"integer","description":"The amount, in US cents."}},"required":["cents"],"additionalProperties":false}`,
-			Errors:      toolErrors(),
+			Errors:      publicErrors,
 			New:         func() runtime.Handler { return &toolCallRefundOrder{} },
 		},
 		runtime.Tool{
@@ -60,7 +61,7 @@ func Tools() *runtime.Registry {
 			Effect:      runtime.Read,
 			Input:       `{"type":"object","properties":{"text":{"type":"string","description":"Words that the title must hold.","minLength":1},"labels":{"type":"array","description":"Labels that must all be present.","items":{"type":"string","pattern":"^[a-z-]+$"},"maxItems":5},"limit":{"type":"integer","description":"The most issues to return.","minimum":1,"maximum":100,"default":20},"priority":{"type":"string","description":"How soon to act.\n- low: Within the month.\n- high: Today.","enum":["low","high"]}},"required":["text"],"additionalProperties":false}`,
 			Output:      `{"type":"array","items":{"type":"object","description":"A report in the tracker.","properties":{"title":{"type":"string"}},"required":["title"]}}`,
-			Errors:      toolErrors(),
+			Errors:      publicErrors,
 			New:         func() runtime.Handler { return &toolCallSearchIssues{} },
 		},
 	)
@@ -79,24 +80,24 @@ type toolCallChangeBooking struct {
 	b    Booking
 }
 
-func (c *toolCallChangeBooking) Read(r *wire.Reader) {
-	toolReadBooking(r, &c.b)
+func (call *toolCallChangeBooking) Read(r *wire.Reader) {
+	toolReadBooking(r, &call.b)
 }
 
-func (c *toolCallChangeBooking) Inject(ctx context.Context) (err error) {
+func (call *toolCallChangeBooking) Inject(ctx context.Context) error {
 	var ok bool
-	if c.user, ok = CurrentUser(ctx); !ok {
+	if call.user, ok = CurrentUser(ctx); !ok {
 		return runtime.ErrNotInjected
 	}
 	return nil
 }
 
-func (c *toolCallChangeBooking) Run(ctx context.Context) error {
-	ChangeBooking(c.user, c.b)
+func (call *toolCallChangeBooking) Run(ctx context.Context) error {
+	ChangeBooking(call.user, call.b)
 	return nil
 }
 
-func (c *toolCallChangeBooking) Write(w *wire.Writer) {}
+func (call *toolCallChangeBooking) Write(w *wire.Writer) {}
 
 // A toolCallCountTiles is one call of [CountTiles].
 type toolCallCountTiles struct {
@@ -104,22 +105,22 @@ type toolCallCountTiles struct {
 	result *big.Int
 }
 
-func (c *toolCallCountTiles) Read(r *wire.Reader) {
+func (call *toolCallCountTiles) Read(r *wire.Reader) {
 	for r.BeginObject(); r.NextKey(); {
 		switch r.Key() {
 		case "floor":
-			toolReadShape(r, &c.floor)
+			toolReadShape(r, &call.floor)
 		}
 	}
 }
 
-func (c *toolCallCountTiles) Run(ctx context.Context) error {
-	c.result = CountTiles(c.floor)
+func (call *toolCallCountTiles) Run(ctx context.Context) error {
+	call.result = CountTiles(call.floor)
 	return nil
 }
 
-func (c *toolCallCountTiles) Write(w *wire.Writer) {
-	wire.WritePointer(w, &c.result, wire.WriteJSON)
+func (call *toolCallCountTiles) Write(w *wire.Writer) {
+	wire.WritePointer(w, &call.result, wire.WriteJSON)
 }
 
 // A toolCallRefundOrder is one call of [RefundOrder].
@@ -128,32 +129,32 @@ type toolCallRefundOrder struct {
 	cents int
 }
 
-func (c *toolCallRefundOrder) Read(r *wire.Reader) {
+func (call *toolCallRefundOrder) Read(r *wire.Reader) {
 	for r.BeginObject(); r.NextKey(); {
 		switch r.Key() {
 		case "cents":
-			wire.ReadInt(r, &c.cents)
+			wire.ReadInt(r, &call.cents)
 		}
 	}
 }
 
-func (c *toolCallRefundOrder) Inject(ctx context.Context) (err error) {
+func (call *toolCallRefundOrder) Inject(ctx context.Context) error {
 	var ok bool
-	if c.user, ok = CurrentUser(ctx); !ok {
+	if call.user, ok = CurrentUser(ctx); !ok {
 		return runtime.ErrNotInjected
 	}
 	return nil
 }
 
-func (c *toolCallRefundOrder) NeedsApproval(ctx context.Context) bool {
-	return overLimit(c.user, c.cents)
+func (call *toolCallRefundOrder) NeedsApproval(ctx context.Context) bool {
+	return overLimit(call.user, call.cents)
 }
 
-func (c *toolCallRefundOrder) Run(ctx context.Context) error {
-	return RefundOrder(c.user, c.cents)
+func (call *toolCallRefundOrder) Run(ctx context.Context) error {
+	return RefundOrder(call.user, call.cents)
 }
 
-func (c *toolCallRefundOrder) Write(w *wire.Writer) {}
+func (call *toolCallRefundOrder) Write(w *wire.Writer) {}
 
 // A toolCallSearchIssues is one call of [SearchIssues].
 type toolCallSearchIssues struct {
@@ -161,18 +162,29 @@ type toolCallSearchIssues struct {
 	result []Issue
 }
 
-func (c *toolCallSearchIssues) Read(r *wire.Reader) {
-	toolReadSearch(r, &c.s)
+func (call *toolCallSearchIssues) Read(r *wire.Reader) {
+	toolReadSearch(r, &call.s)
 }
 
-func (c *toolCallSearchIssues) Run(ctx context.Context) (err error) {
-	c.result, err = SearchIssues(ctx, c.s)
+func (call *toolCallSearchIssues) Run(ctx context.Context) (err error) {
+	call.result, err = SearchIssues(ctx, call.s)
 	return err
 }
 
-func (c *toolCallSearchIssues) Write(w *wire.Writer) {
-	wire.WriteSlice(w, &c.result, toolWriteIssue)
+func (call *toolCallSearchIssues) Write(w *wire.Writer) {
+	wire.WriteSlice(w, &call.result, toolWriteIssue)
 }
+
+// toolTypes makes the directives hold for a value whose type is known only at run
+// time: inside an any, or from a hand-made or an overridden tool.
+var toolTypes = wire.Register[toolHome](
+	wire.TypeWriter(toolWritePriority),
+	wire.TypeWriter(toolWriteShape),
+	wire.Guard{Type: "Issue", Shape: "fe1a8ac48669c315", Hidden: map[string]string{"SpamScore": "spam_score"}},
+)
+
+// toolHome stands for this package, whose types toolTypes names without a path.
+type toolHome struct{}
 
 // toolReadBooking reads manual.Booking, and validates it.
 func toolReadBooking(r *wire.Reader, v *Booking) {
@@ -255,5 +267,49 @@ func toolReadSquare(r *wire.Reader, v *Square) {
 func toolWriteIssue(w *wire.Writer, v *Issue) {
 	w.BeginObject()
 	wire.WriteString(w.Key("title"), &v.Title)
+	w.EndObject()
+}
+
+// toolWritePriority writes manual.Priority by the names of its constants.
+func toolWritePriority(w *wire.Writer, v *Priority) {
+	switch *v {
+	case PriorityLow:
+		w.Name("low")
+	case PriorityHigh:
+		w.Name("high")
+	default:
+		wire.WriteQuoted(w, v, wire.WriteInt)
+	}
+}
+
+// toolWriteRightTriangle writes manual.RightTriangle.
+func toolWriteRightTriangle(w *wire.Writer, v *RightTriangle) {
+	w.BeginObject()
+	wire.WriteArray(w.Key("legs"), v.Legs[:], wire.WriteFloat64)
+	w.EndObject()
+}
+
+// toolWriteShape writes manual.Shape.
+func toolWriteShape(w *wire.Writer, v *Shape) {
+	switch m := (*v).(type) {
+	case nil:
+		w.Null()
+	case RightTriangle:
+		toolWriteRightTriangle(w.Tag(`"kind":"right_triangle",`), &m)
+	case *RightTriangle:
+		wire.WritePointer(w.Tag(`"kind":"right_triangle",`), &m, toolWriteRightTriangle)
+	case Square:
+		toolWriteSquare(w.Tag(`"kind":"square",`), &m)
+	case *Square:
+		wire.WritePointer(w.Tag(`"kind":"square",`), &m, toolWriteSquare)
+	default:
+		w.NotInUnion(m)
+	}
+}
+
+// toolWriteSquare writes manual.Square.
+func toolWriteSquare(w *wire.Writer, v *Square) {
+	w.BeginObject()
+	wire.WriteFloat64(w.Key("side"), &v.Side)
 	w.EndObject()
 }

@@ -1,32 +1,20 @@
 package wire
 
 import (
-	"bytes"
 	"encoding"
 	"encoding/json"
 	"fmt"
 	"reflect"
-	"slices"
-	"strings"
-	"time"
-
-	"github.com/go-json-experiment/json/jsontext"
 )
 
-// Guarded lists struct fields, each as "package.Type.Field", for a [Writer] to
-// look out for in values whose type is known only at run time. Directives leave
-// no trace that reflection could find.
-type Guarded struct {
-	Hidden []string // left out
-	Secret []string // written, but the result is marked secret; also "package.Type"
-}
+// This file writes the values whose type is known only at run time. It writes
+// them as generated code would: through a registered writer where directives change
+// a type's JSON, and otherwise by reflection, which never visits a hidden field.
+//
+// Every reflect.Value here is addressable, because generated code calls the
+// methods of a pointer.
 
-// Guard sets the fields that [Writer.Any] looks out for.
-func (w *Writer) Guard(g *Guarded) { w.guarded = g }
-
-// Any writes a value whose type is known only at run time. It follows
-// encoding/json, but leaves out hidden fields and, like generated code, writes
-// durations as strings and nil slices and maps as empty.
+// Any writes a value whose type is known only at run time.
 func (w *Writer) Any(value any) {
 	switch v := value.(type) {
 	case nil:
@@ -46,153 +34,221 @@ func (w *Writer) Any(value any) {
 	case map[string]any:
 		WriteMap(w, &v, WriteString, WriteAny)
 	default:
-		text, err := json.Marshal(value)
-		if err != nil {
-			w.fail(err)
-			return
+		w.value(addressable(reflect.ValueOf(value)))
+	}
+}
+
+// Result is [Writer.Any] for the whole of a result, where a string is plain text
+// and an iterator is an array.
+func (w *Writer) Result(value any) {
+	v := addressable(reflect.ValueOf(value))
+	write := func(w *Writer, element *reflect.Value) { w.value(addressable(*element)) }
+	switch t := v.Type(); {
+	case t.Kind() == reflect.String && w.isPlain(t):
+		w.out.Secret = planOf(t).guard.AllSecret
+		w.Text(v.String())
+	case t.Kind() != reflect.Func || v.IsNil():
+		w.Any(value)
+	case t.CanSeq():
+		WriteSeq(w, v.Seq(), write)
+	case t.CanSeq2() && t.In(0).In(1) == reflect.TypeFor[error]():
+		WriteSeq2(w, func(yield func(reflect.Value, error) bool) {
+			v.Seq2()(func(element, failure reflect.Value) bool {
+				err, _ := reflect.TypeAssert[error](failure) // it fails for nil
+				return yield(element, err)
+			})
+		}, write)
+	default:
+		w.Any(value)
+	}
+}
+
+// addressable returns a copy of v that has an address.
+func addressable(v reflect.Value) reflect.Value {
+	copied := reflect.New(v.Type()).Elem()
+	copied.Set(v)
+	return copied
+}
+
+// pointerTo returns the address of v, even if v is an embedded struct of an
+// unexported type, which reflection would not hand out.
+func pointerTo(v reflect.Value) any {
+	return reflect.NewAt(v.Type(), v.Addr().UnsafePointer()).Interface()
+}
+
+// writerOf returns the registered writer of t, or nil.
+func (w *Writer) writerOf(t reflect.Type) func(*Writer, any) {
+	if write := w.preferred[t]; write != nil {
+		return write
+	}
+	return planOf(t).write
+}
+
+// isPlain reports whether nothing but its kind says how t is written.
+func (w *Writer) isPlain(t reflect.Type) bool {
+	return planOf(t).form == byKind && w.writerOf(t) == nil
+}
+
+func (w *Writer) value(v reflect.Value) {
+	p := planOf(v.Type())
+	w.out.Secret = w.out.Secret || p.guard.AllSecret
+	if write := w.writerOf(v.Type()); write != nil {
+		write(w, pointerTo(v))
+		return
+	}
+	switch p.form {
+	case asNullable:
+		if w.Nullable(v.FieldByName("Set").Bool(), v.FieldByName("Null").Bool()) {
+			w.value(v.FieldByName("Value"))
 		}
-		a := amender{w, jsontext.NewDecoder(bytes.NewBuffer(text), allowDuplicates, allowInvalidUTF8)}
-		a.value(reflect.ValueOf(value))
+	case byMarshalJSON:
+		w.marshaledJSON(v, pointerTo(v).(json.Marshaler).MarshalJSON, unchecked)
+	case byMarshalJSONTo:
+		w.marshaledJSON(v, func() ([]byte, error) { return json.Marshal(pointerTo(v)) }, unchecked)
+	case byMarshalText:
+		w.marshaledText(v, pointerTo(v).(encoding.TextMarshaler).MarshalText, unchecked)
+	case needsConversion:
+		w.fail(fmt.Errorf("%v has a //tool:convert that generated code has not registered; "+
+			"name the type in a blank declaration beside the tools", v.Type()))
+	default:
+		w.byKind(v)
 	}
 }
 
-// An amender copies what encoding/json wrote while it walks the value that was
-// written, so that tags, embedding and marshalers stay that package's business.
-type amender struct {
-	w   *Writer
-	dec *jsontext.Decoder
+func (w *Writer) byKind(v reflect.Value) {
+	switch kind := v.Kind(); {
+	case kind == reflect.Bool:
+		WriteBool(w, new(v.Bool()))
+	case v.CanInt():
+		WriteInt(w, new(v.Int()))
+	case v.CanUint():
+		WriteUint(w, new(v.Uint()))
+	case v.CanFloat():
+		w.float(v.Float(), v.Type().Bits())
+	case kind == reflect.String:
+		w.string(v.String())
+	case kind == reflect.Interface:
+		w.Any(v.Interface())
+	case kind == reflect.Pointer:
+		w.pointer(v, w.value)
+	case kind == reflect.Slice && v.Type().Elem().Kind() == reflect.Uint8 && w.isPlain(v.Type().Elem()):
+		WriteBytes(w, new(v.Bytes()))
+	case kind == reflect.Slice, kind == reflect.Array:
+		w.array(v.Len(), func(i int) { w.value(v.Index(i)) })
+	case kind == reflect.Map:
+		w.dictionary(v)
+	case kind == reflect.Struct:
+		w.object(v)
+	default:
+		w.fail(fmt.Errorf("JSON cannot hold %v", v.Type()))
+	}
 }
 
-func (a *amender) value(v reflect.Value) {
-	for (v.Kind() == reflect.Pointer || v.Kind() == reflect.Interface) && !v.IsNil() {
-		v = v.Elem()
+func (w *Writer) pointer(v reflect.Value, write func(reflect.Value)) {
+	if v.IsNil() {
+		w.Null()
+	} else if w.descend() {
+		write(v.Elem())
+		w.depth--
 	}
-	if g := a.w.guarded; g != nil && len(g.Secret) > 0 && v.IsValid() && slices.Contains(g.Secret, typeName(v.Type())) {
-		a.w.out.Secret = true
-	}
-	switch next := a.dec.PeekKind(); {
-	case !v.IsValid():
-	case marshalsItself(v):
-		if a.hidesWithin(v.Type(), map[reflect.Type]bool{}) {
-			a.w.fail(fmt.Errorf("%v has its own marshaler, which would bypass a //tool:hide within it", v.Type()))
-		}
-	case v.Type() == reflect.TypeFor[time.Duration]():
-		a.replace(`"` + time.Duration(v.Int()).String() + `"`)
-		return
-	case next == 'n' && v.Kind() == reflect.Map:
-		a.replace("{}")
-		return
-	case next == 'n' && v.Kind() == reflect.Slice && v.Type().Elem().Kind() == reflect.Uint8:
-		a.replace(`""`)
-		return
-	case next == 'n' && v.Kind() == reflect.Slice:
-		a.replace("[]")
-		return
-	case next == '[':
-		a.array(v)
-		return
-	case next == '{':
-		a.object(v)
-		return
-	}
-	a.w.JSON(a.raw())
 }
 
-func marshalsItself(v reflect.Value) bool {
-	t := v.Type()
-	if v.CanAddr() {
-		t = reflect.PointerTo(t)
-	}
-	return t.Implements(reflect.TypeFor[json.Marshaler]()) || t.Implements(reflect.TypeFor[encoding.TextMarshaler]())
-}
-
-// raw reads a whole value. The text is encoding/json's, so it is valid.
-func (a *amender) raw() []byte {
-	value, _ := a.dec.ReadValue()
-	return value
-}
-
-func (a *amender) replace(literal string) {
-	a.raw()
-	a.w.literal(literal)
-}
-
-// each calls visit for every member or element of the next object or array.
-func (a *amender) each(visit func(i int)) {
-	open, _ := a.dec.ReadToken()
-	a.w.buf = append(a.w.buf, byte(open.Kind()))
-	for i := 0; !slices.Contains([]byte{'}', ']', 0}, byte(a.dec.PeekKind())); i++ {
-		visit(i)
-	}
-	end, err := a.dec.ReadToken()
-	if err != nil {
-		a.w.fail(err)
-	}
-	a.w.end(byte(end.Kind()))
-}
-
-func (a *amender) array(v reflect.Value) { a.each(func(i int) { a.value(v.Index(i)) }) }
-
-func (a *amender) object(v reflect.Value) {
-	var entries []mapEntry
-	if v.Kind() == reflect.Map {
-		entries = sortedEntries(v)
-	}
-	var scratch []byte
-	a.each(func(i int) {
-		key := string(unquote(a.raw(), &scratch))
-		var member reflect.Value
-		if v.Kind() == reflect.Map {
-			member = entries[i].value
-		} else if field, found := findField(v, key); found {
-			if slices.ContainsFunc(field.steps, a.guards) {
-				a.raw()
-				return
-			}
-			member = field.value
-		} else if a.w.guarded != nil {
-			a.w.fail(fmt.Errorf("cannot tell whether the key %q of %v is a hidden field", key, v.Type()))
-		}
-		a.w.buf = append(appendString(a.w.buf, key), ':')
-		a.value(member)
+func (w *Writer) array(length int, write func(i int)) {
+	i := 0
+	WriteArray(w, make([]struct{}, length), func(*Writer, *struct{}) {
+		write(i)
+		i++
 	})
 }
 
-// guards reports whether a field is hidden, and notes if it is secret.
-func (a *amender) guards(field fieldStep) (hidden bool) {
-	if a.w.guarded == nil {
-		return false
+func (w *Writer) dictionary(v reflect.Value) {
+	entries := make(map[reflect.Value]reflect.Value, v.Len())
+	for key, value := range v.Seq2() {
+		entries[addressable(key)] = addressable(value)
 	}
-	name := typeName(field.owner) + "." + field.name
-	a.w.out.Secret = a.w.out.Secret || slices.Contains(a.w.guarded.Secret, name)
-	return slices.Contains(a.w.guarded.Hidden, name)
+	WriteMap(w, &entries, writeKey, writeValue)
 }
 
-// hidesWithin reports whether t has a hidden field at any depth, and notes a secret one.
-func (a *amender) hidesWithin(t reflect.Type, seen map[reflect.Type]bool) bool {
-	if a.w.guarded == nil || seen[t] {
-		return false
+func writeValue(w *Writer, v *reflect.Value) { w.value(*v) }
+
+func writeKey(w *Writer, key *reflect.Value) {
+	start := len(w.buf)
+	w.out.Secret = w.out.Secret || planOf(key.Type()).guard.AllSecret
+	marshaler, isText := pointerTo(*key).(encoding.TextMarshaler)
+	switch write := w.writerOf(key.Type()); {
+	case write != nil:
+		write(w, pointerTo(*key))
+	case key.Kind() == reflect.String:
+		w.string(key.String())
+	case isText:
+		w.marshaledText(*key, marshaler.MarshalText, unchecked)
+	case key.CanInt(), key.CanUint():
+		w.byKind(*key)
+	default:
+		w.fail(fmt.Errorf("%v cannot be the key of a JSON object", key.Type()))
 	}
-	seen[t] = true
-	switch t.Kind() {
-	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
-		return a.hidesWithin(t.Elem(), seen)
-	case reflect.Struct:
-		for field := range t.Fields() {
-			written := (field.IsExported() || field.Anonymous) && field.Tag.Get("json") != "-"
-			if written && (a.guards(fieldStep{t, field.Name}) || a.hidesWithin(field.Type, seen)) {
-				return true
-			}
+	if w.buf[start] != '"' {
+		w.string(string(w.takeBack(start)))
+	}
+}
+
+func (w *Writer) object(v reflect.Value) {
+	w.BeginObject()
+	for _, f := range planOf(v.Type()).fields {
+		member, nilEmbedded := v.FieldByIndexErr(f.index)
+		if nilEmbedded != nil || f.omits(member) {
+			continue
+		}
+		w.out.Secret = w.out.Secret || f.secret
+		w.Key(f.key)
+		switch {
+		case !f.Quoted || !w.canQuote(pointee(member.Type())):
+			w.value(member)
+		case member.Kind() == reflect.Pointer:
+			w.pointer(member, func(v reflect.Value) { WriteQuoted(w, &v, writeValue) })
+		default:
+			WriteQuoted(w, &member, writeValue)
 		}
 	}
-	return false
+	w.EndObject()
 }
 
-// typeName returns "package.Type", or "" for a type that has no name.
-func typeName(t reflect.Type) string {
-	if t.Name() == "" {
-		return ""
-	}
-	name, _, _ := strings.Cut(t.String(), "[")
-	return name
+// canQuote reports whether the string option of a json tag applies to t.
+func (w *Writer) canQuote(t reflect.Type) bool {
+	isScalar := t.Kind() <= reflect.Float64 || t.Kind() == reflect.String
+	return t == reflect.TypeFor[json.Number]() || (isScalar && w.isPlain(t))
 }
+
+// omits reports whether f is left out when it holds v.
+func (f *field) omits(v reflect.Value) bool {
+	if planOf(v.Type()).form == asNullable {
+		return !v.FieldByName("Set").Bool()
+	}
+	return (f.OmitEmpty && isEmpty(v)) || (f.OmitZero && isZero(v))
+}
+
+func isEmpty(v reflect.Value) bool {
+	switch v.Kind() {
+	case reflect.Array, reflect.Slice, reflect.Map:
+		return v.Len() == 0
+	case reflect.Struct:
+		return false
+	}
+	return v.IsZero()
+}
+
+func isZero(v reflect.Value) bool {
+	receiver := pointerTo(v)
+	if v.Kind() == reflect.Pointer || v.Kind() == reflect.Interface {
+		if v.IsNil() || !v.Type().Implements(reflect.TypeFor[zeroer]()) {
+			return v.IsNil()
+		}
+		receiver = reflect.ValueOf(receiver).Elem().Interface()
+	}
+	if z, ok := receiver.(zeroer); ok {
+		return z.IsZero()
+	}
+	return v.IsZero()
+}
+
+type zeroer interface{ IsZero() bool }

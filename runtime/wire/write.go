@@ -51,7 +51,7 @@ func (w *Writer) float(f float64, bits int) {
 	if bits == 32 {
 		tiny, huge = float64(float32(tiny)), float64(float32(huge))
 	}
-	if size := math.Abs(f); size == 0 || tiny <= size && size < huge {
+	if size := math.Abs(f); size == 0 || (tiny <= size && size < huge) {
 		w.buf = append(strconv.AppendFloat(w.buf, f, 'f', -1, bits), ',')
 	} else {
 		w.literal(strings.Replace(strconv.FormatFloat(f, 'e', -1, bits), "e-0", "e-", 1))
@@ -102,20 +102,12 @@ func WriteRaw[T ~[]byte](w *Writer, v *T) {
 
 // WriteText writes a string through v's MarshalText.
 func WriteText[P encoding.TextMarshaler](w *Writer, v P) {
-	if text, err := v.MarshalText(); err != nil {
-		w.fail(err)
-	} else {
-		w.string(string(text))
-	}
+	w.marshaledText(reflect.ValueOf(v), v.MarshalText, upToInterfaces)
 }
 
 // WriteJSON writes a value through v's MarshalJSON.
 func WriteJSON[P json.Marshaler](w *Writer, v P) {
-	if text, err := v.MarshalJSON(); err != nil {
-		w.fail(err)
-	} else {
-		w.JSON(text)
-	}
+	w.marshaledJSON(reflect.ValueOf(v), v.MarshalJSON, upToInterfaces)
 }
 
 // WriteQuoted writes a string that holds what write writes; see [ReadQuoted].
@@ -165,7 +157,9 @@ func WriteArray[E any](w *Writer, v []E, write func(*Writer, *E)) {
 
 // WriteMap writes an object, which is empty for nil, sorted by key. It writes
 // each key with writeKey and each value with write.
-func WriteMap[M ~map[K]V, K comparable, V any](w *Writer, v *M, writeKey func(*Writer, *K), write func(*Writer, *V)) {
+func WriteMap[M ~map[K]V, K comparable, V any](
+	w *Writer, v *M, writeKey func(*Writer, *K), write func(*Writer, *V),
+) {
 	if !w.descend() {
 		return
 	}

@@ -1,8 +1,11 @@
 package wire
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"math"
+	"reflect"
 	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -10,29 +13,45 @@ import (
 
 // An Output is an encoded result.
 type Output struct {
-	Content string // "" if nothing was written
-	Text    bool   // Content is plain text, not JSON
-	Secret  bool   // Content holds a secret that the output schema does not show
+	Content  string // "" if nothing was written
+	Text     bool   // Content is plain text, not JSON
+	Secret   bool   // Content holds a secret that the output schema does not show
+	Partial  bool   // Content passed the limit, so the rest of an iterator was not read
+	Attached []any  // what was given to [Writer.Attach], in order
 }
 
 // A Writer builds one result as compact JSON.
 //
 // Each value is written with a comma after it, and whatever closes an object or
-// array takes the last one back.
+// array takes the last one back. A value that fails is written as null, so the text
+// is well formed at every step, and the first error is kept for the end.
 type Writer struct {
-	buf     []byte
-	out     Output
-	err     error
-	depth   int
-	tag     string // members for the next object; see Tag
-	guarded *Guarded
+	buf   []byte
+	out   Output
+	err   error
+	depth int    // of pointers, slices and maps; see descend
+	tag   string // members for the next object; see Tag
+
+	preferred map[reflect.Type]func(*Writer, any) // see Prefer
+
+	// An iterator is read until ctx ends, or until buf is longer than limit.
+	ctx   context.Context
+	limit int
 }
 
 var writers = sync.Pool{New: func() any { return new(Writer) }}
 
 // Encode returns what from writes. It runs the Marshal methods of result types.
 func Encode(from interface{ Write(*Writer) }) (Output, error) {
+	return EncodeWithin(context.Background(), from, math.MaxInt)
+}
+
+// EncodeWithin is [Encode] for a result that may be an iterator. It reads no further
+// once it has more than limit bytes. If the iterator fails, or ctx ends before it
+// does, the error is a [*SourceError].
+func EncodeWithin(ctx context.Context, from interface{ Write(*Writer) }, limit int) (Output, error) {
 	w := writers.Get().(*Writer)
+	w.ctx, w.limit = ctx, limit
 	from.Write(w)
 	out, err := w.out, w.err
 	if err != nil {
@@ -49,6 +68,9 @@ func Encode(from interface{ Write(*Writer) }) (Output, error) {
 
 // Text makes text the whole result, as it is.
 func (w *Writer) Text(text string) { w.out.Content, w.out.Text = text, true }
+
+// Attach adds something that goes beside the JSON, such as an image.
+func (w *Writer) Attach(attachment any) { w.out.Attached = append(w.out.Attached, attachment) }
 
 // BeginObject opens an object.
 func (w *Writer) BeginObject() {

@@ -11,7 +11,7 @@ import (
 
 // If this does not compile, the toolgen module that the build uses is older than
 // the toolgen that wrote this file. Upgrade the module, or generate again with it.
-const _ = runtime.UpgradeToolgenIfUndefinedV1
+const _ = runtime.UpgradeToolgenIfUndefinedV2
 
 // The names of the tools.
 const (
@@ -26,6 +26,11 @@ const (
 	ToolRecordScript    = "record_script"
 	ToolSaveDocument    = "save_document"
 	ToolSubmitStocktake = "submit_stocktake"
+)
+
+// The schemas that several tools share.
+const (
+	toolOutputReceipt = `{"type":"object","description":"A Receipt says how much arrived.","properties":{"size":{"type":"integer"}},"required":["size"]}`
 )
 
 // Tools returns the tools of this package.
@@ -44,7 +49,7 @@ func Tools(page *Page) *runtime.Registry {
 			Description: "Counts the archived messages that meet a nested condition.",
 			Effect:      runtime.Read,
 			Input:       `{"type":"object","properties":{"filter":{"description":"The condition that a message must meet.","anyOf":[{"$ref":"#/$defs/count_mail.Filter"}]}},"required":["filter"],"additionalProperties":false,"$defs":{"count_mail.Filter":{"description":"A condition on a mail message.","anyOf":[{"type":"object","description":"Both matches a phrase and a further condition.","properties":{"op":{"type":"string","enum":["both"]},"phrase":{"type":"string","description":"The words to look for."},"rest":{"description":"What must hold as well.","anyOf":[{"$ref":"#/$defs/count_mail.Filter"}]}},"required":["op","phrase","rest"],"additionalProperties":false},{"type":"object","description":"Contains matches a phrase.","properties":{"op":{"type":"string","enum":["contains"]},"phrase":{"type":"string","description":"The words to look for."}},"required":["op","phrase"],"additionalProperties":false}]}}}`,
-			Output:      `{"type":"object","description":"A Receipt says how much arrived.","properties":{"size":{"type":"integer"}},"required":["size"]}`,
+			Output:      toolOutputReceipt,
 			New:         func() runtime.Handler { return &toolCallCountMail{} },
 		},
 		runtime.Tool{
@@ -68,7 +73,7 @@ func Tools(page *Page) *runtime.Registry {
 			Description: "Loads a supplier's product list into the shop.",
 			Effect:      runtime.Write,
 			Input:       `{"type":"object","properties":{"items":{"type":"array","description":"The products on offer.","items":{"type":"object","description":"One line of an invoice.","properties":{"sku":{"type":"string","description":"The catalogue code, such as KTC-00042.","pattern":"^[A-Z]{3}-[0-9]{5}$"},"title":{"type":"string","description":"The product as the customer knows it.","minLength":1,"maxLength":80},"quantity":{"type":"integer","description":"How many were sold.","minimum":1,"maximum":1000},"price":{"type":"number","description":"The cost of one, before tax.","minimum":0},"tax":{"type":"string","description":"The VAT band.","enum":["full","reduced","zero"]}},"required":["sku","title","quantity","price","tax"],"additionalProperties":false}}},"required":["items"],"additionalProperties":false}`,
-			Output:      `{"type":"object","description":"A Receipt says how much arrived.","properties":{"size":{"type":"integer"}},"required":["size"]}`,
+			Output:      toolOutputReceipt,
 			New:         func() runtime.Handler { return &toolCallImportCatalogue{} },
 		},
 		runtime.Tool{
@@ -92,7 +97,7 @@ func Tools(page *Page) *runtime.Registry {
 			Description: "Flags manufactured devices as faulty by serial number.",
 			Effect:      runtime.Write,
 			Input:       `{"type":"object","properties":{"serials":{"type":"array","description":"The numbers stamped on the devices.","items":{"type":"string"},"uniqueItems":true}},"required":["serials"],"additionalProperties":false}`,
-			Output:      `{"type":"object","description":"A Receipt says how much arrived.","properties":{"size":{"type":"integer"}},"required":["size"]}`,
+			Output:      toolOutputReceipt,
 			New:         func() runtime.Handler { return &toolCallRecallUnits{} },
 		},
 		runtime.Tool{
@@ -108,7 +113,7 @@ func Tools(page *Page) *runtime.Registry {
 			Description: "Stores a Markdown page in the team's wiki.",
 			Effect:      runtime.Write,
 			Input:       `{"type":"object","properties":{"text":{"type":"string","description":"The whole page, in Markdown.","minLength":1}},"required":["text"],"additionalProperties":false}`,
-			Output:      `{"type":"object","description":"A Receipt says how much arrived.","properties":{"size":{"type":"integer"}},"required":["size"]}`,
+			Output:      toolOutputReceipt,
 			New:         func() runtime.Handler { return &toolCallSaveDocument{} },
 		},
 		runtime.Tool{
@@ -128,17 +133,17 @@ type toolCallBookShipment struct {
 	result Shipment
 }
 
-func (c *toolCallBookShipment) Read(r *wire.Reader) {
-	toolReadShipment(r, &c.s)
+func (call *toolCallBookShipment) Read(r *wire.Reader) {
+	toolReadShipment(r, &call.s)
 }
 
-func (c *toolCallBookShipment) Run(ctx context.Context) error {
-	c.result = BookShipment(c.s)
+func (call *toolCallBookShipment) Run(ctx context.Context) error {
+	call.result = BookShipment(call.s)
 	return nil
 }
 
-func (c *toolCallBookShipment) Write(w *wire.Writer) {
-	toolWriteShipment(w, &c.result)
+func (call *toolCallBookShipment) Write(w *wire.Writer) {
+	toolWriteShipment(w, &call.result)
 }
 
 // A toolCallCountMail is one call of [CountMail].
@@ -147,22 +152,22 @@ type toolCallCountMail struct {
 	result Receipt
 }
 
-func (c *toolCallCountMail) Read(r *wire.Reader) {
+func (call *toolCallCountMail) Read(r *wire.Reader) {
 	for r.BeginObject(); r.NextKey(); {
 		switch r.Key() {
 		case "filter":
-			toolReadFilter(r, &c.filter)
+			toolReadFilter(r, &call.filter)
 		}
 	}
 }
 
-func (c *toolCallCountMail) Run(ctx context.Context) error {
-	c.result = CountMail(c.filter)
+func (call *toolCallCountMail) Run(ctx context.Context) error {
+	call.result = CountMail(call.filter)
 	return nil
 }
 
-func (c *toolCallCountMail) Write(w *wire.Writer) {
-	toolWriteReceipt(w, &c.result)
+func (call *toolCallCountMail) Write(w *wire.Writer) {
+	toolWriteReceipt(w, &call.result)
 }
 
 // A toolCallDraftInvoice is one call of [DraftInvoice].
@@ -171,17 +176,17 @@ type toolCallDraftInvoice struct {
 	result Invoice
 }
 
-func (c *toolCallDraftInvoice) Read(r *wire.Reader) {
-	toolReadInvoice(r, &c.in)
+func (call *toolCallDraftInvoice) Read(r *wire.Reader) {
+	toolReadInvoice(r, &call.in)
 }
 
-func (c *toolCallDraftInvoice) Run(ctx context.Context) error {
-	c.result = DraftInvoice(c.in)
+func (call *toolCallDraftInvoice) Run(ctx context.Context) error {
+	call.result = DraftInvoice(call.in)
 	return nil
 }
 
-func (c *toolCallDraftInvoice) Write(w *wire.Writer) {
-	toolWriteInvoice(w, &c.result)
+func (call *toolCallDraftInvoice) Write(w *wire.Writer) {
+	toolWriteInvoice(w, &call.result)
 }
 
 // A toolCallExportSales is one call of [Page.ExportSales].
@@ -190,17 +195,17 @@ type toolCallExportSales struct {
 	result   *Page
 }
 
-func (c *toolCallExportSales) Read(r *wire.Reader) {
+func (call *toolCallExportSales) Read(r *wire.Reader) {
 	r.EmptyObject()
 }
 
-func (c *toolCallExportSales) Run(ctx context.Context) error {
-	c.result = c.receiver.ExportSales()
+func (call *toolCallExportSales) Run(ctx context.Context) error {
+	call.result = call.receiver.ExportSales()
 	return nil
 }
 
-func (c *toolCallExportSales) Write(w *wire.Writer) {
-	wire.WritePointer(w, &c.result, toolWritePage)
+func (call *toolCallExportSales) Write(w *wire.Writer) {
+	wire.WritePointer(w, &call.result, toolWritePage)
 }
 
 // A toolCallImportCatalogue is one call of [ImportCatalogue].
@@ -209,22 +214,22 @@ type toolCallImportCatalogue struct {
 	result Receipt
 }
 
-func (c *toolCallImportCatalogue) Read(r *wire.Reader) {
+func (call *toolCallImportCatalogue) Read(r *wire.Reader) {
 	for r.BeginObject(); r.NextKey(); {
 		switch r.Key() {
 		case "items":
-			wire.ReadSlice(r, &c.items, toolReadItem)
+			wire.ReadSlice(r, &call.items, toolReadItem)
 		}
 	}
 }
 
-func (c *toolCallImportCatalogue) Run(ctx context.Context) error {
-	c.result = ImportCatalogue(c.items)
+func (call *toolCallImportCatalogue) Run(ctx context.Context) error {
+	call.result = ImportCatalogue(call.items)
 	return nil
 }
 
-func (c *toolCallImportCatalogue) Write(w *wire.Writer) {
-	toolWriteReceipt(w, &c.result)
+func (call *toolCallImportCatalogue) Write(w *wire.Writer) {
+	toolWriteReceipt(w, &call.result)
 }
 
 // A toolCallOrderStatus is one call of [OrderStatus].
@@ -233,17 +238,17 @@ type toolCallOrderStatus struct {
 	result Status
 }
 
-func (c *toolCallOrderStatus) Read(r *wire.Reader) {
-	toolReadOrder(r, &c.o)
+func (call *toolCallOrderStatus) Read(r *wire.Reader) {
+	toolReadOrder(r, &call.o)
 }
 
-func (c *toolCallOrderStatus) Run(ctx context.Context) error {
-	c.result = OrderStatus(c.o)
+func (call *toolCallOrderStatus) Run(ctx context.Context) error {
+	call.result = OrderStatus(call.o)
 	return nil
 }
 
-func (c *toolCallOrderStatus) Write(w *wire.Writer) {
-	toolWriteStatus(w, &c.result)
+func (call *toolCallOrderStatus) Write(w *wire.Writer) {
+	toolWriteStatus(w, &call.result)
 }
 
 // A toolCallPlanBook is one call of [PlanBook].
@@ -252,17 +257,17 @@ type toolCallPlanBook struct {
 	result Outline
 }
 
-func (c *toolCallPlanBook) Read(r *wire.Reader) {
-	toolReadOutline(r, &c.o)
+func (call *toolCallPlanBook) Read(r *wire.Reader) {
+	toolReadOutline(r, &call.o)
 }
 
-func (c *toolCallPlanBook) Run(ctx context.Context) error {
-	c.result = PlanBook(c.o)
+func (call *toolCallPlanBook) Run(ctx context.Context) error {
+	call.result = PlanBook(call.o)
 	return nil
 }
 
-func (c *toolCallPlanBook) Write(w *wire.Writer) {
-	toolWriteOutline(w, &c.result)
+func (call *toolCallPlanBook) Write(w *wire.Writer) {
+	toolWriteOutline(w, &call.result)
 }
 
 // A toolCallRecallUnits is one call of [RecallUnits].
@@ -271,22 +276,22 @@ type toolCallRecallUnits struct {
 	result  Receipt
 }
 
-func (c *toolCallRecallUnits) Read(r *wire.Reader) {
+func (call *toolCallRecallUnits) Read(r *wire.Reader) {
 	for r.BeginObject(); r.NextKey(); {
 		switch r.Key() {
 		case "serials":
-			wire.ReadSlice(r, &c.serials, wire.ReadString)
+			wire.ReadSlice(r, &call.serials, wire.ReadString)
 		}
 	}
 }
 
-func (c *toolCallRecallUnits) Run(ctx context.Context) error {
-	c.result = RecallUnits(c.serials)
+func (call *toolCallRecallUnits) Run(ctx context.Context) error {
+	call.result = RecallUnits(call.serials)
 	return nil
 }
 
-func (c *toolCallRecallUnits) Write(w *wire.Writer) {
-	toolWriteReceipt(w, &c.result)
+func (call *toolCallRecallUnits) Write(w *wire.Writer) {
+	toolWriteReceipt(w, &call.result)
 }
 
 // A toolCallRecordScript is one call of [RecordScript].
@@ -295,17 +300,17 @@ type toolCallRecordScript struct {
 	result Script
 }
 
-func (c *toolCallRecordScript) Read(r *wire.Reader) {
-	toolReadScript(r, &c.s)
+func (call *toolCallRecordScript) Read(r *wire.Reader) {
+	toolReadScript(r, &call.s)
 }
 
-func (c *toolCallRecordScript) Run(ctx context.Context) error {
-	c.result = RecordScript(c.s)
+func (call *toolCallRecordScript) Run(ctx context.Context) error {
+	call.result = RecordScript(call.s)
 	return nil
 }
 
-func (c *toolCallRecordScript) Write(w *wire.Writer) {
-	toolWriteScript(w, &c.result)
+func (call *toolCallRecordScript) Write(w *wire.Writer) {
+	toolWriteScript(w, &call.result)
 }
 
 // A toolCallSaveDocument is one call of [SaveDocument].
@@ -314,17 +319,17 @@ type toolCallSaveDocument struct {
 	result Receipt
 }
 
-func (c *toolCallSaveDocument) Read(r *wire.Reader) {
-	toolReadDocument(r, &c.d)
+func (call *toolCallSaveDocument) Read(r *wire.Reader) {
+	toolReadDocument(r, &call.d)
 }
 
-func (c *toolCallSaveDocument) Run(ctx context.Context) error {
-	c.result = SaveDocument(c.d)
+func (call *toolCallSaveDocument) Run(ctx context.Context) error {
+	call.result = SaveDocument(call.d)
 	return nil
 }
 
-func (c *toolCallSaveDocument) Write(w *wire.Writer) {
-	toolWriteReceipt(w, &c.result)
+func (call *toolCallSaveDocument) Write(w *wire.Writer) {
+	toolWriteReceipt(w, &call.result)
 }
 
 // A toolCallSubmitStocktake is one call of [SubmitStocktake].
@@ -333,18 +338,28 @@ type toolCallSubmitStocktake struct {
 	result Stocktake
 }
 
-func (c *toolCallSubmitStocktake) Read(r *wire.Reader) {
-	toolReadStocktake(r, &c.s)
+func (call *toolCallSubmitStocktake) Read(r *wire.Reader) {
+	toolReadStocktake(r, &call.s)
 }
 
-func (c *toolCallSubmitStocktake) Run(ctx context.Context) error {
-	c.result = SubmitStocktake(c.s)
+func (call *toolCallSubmitStocktake) Run(ctx context.Context) error {
+	call.result = SubmitStocktake(call.s)
 	return nil
 }
 
-func (c *toolCallSubmitStocktake) Write(w *wire.Writer) {
-	toolWriteStocktake(w, &c.result)
+func (call *toolCallSubmitStocktake) Write(w *wire.Writer) {
+	toolWriteStocktake(w, &call.result)
 }
+
+// toolTypes makes the directives hold for a value whose type is known only at run
+// time: inside an any, or from a hand-made or an overridden tool.
+var toolTypes = wire.Register[toolHome](
+	wire.TypeWriter(toolWriteFilter),
+	wire.TypeWriter(toolWriteStep),
+)
+
+// toolHome stands for this package, whose types toolTypes names without a path.
+type toolHome struct{}
 
 // toolReadAddress reads tools.Address.
 func toolReadAddress(r *wire.Reader, v *Address) {
@@ -594,12 +609,45 @@ func toolWriteAddress(w *wire.Writer, v *Address) {
 	w.EndObject()
 }
 
+// toolWriteBoth writes tools.Both.
+func toolWriteBoth(w *wire.Writer, v *Both) {
+	w.BeginObject()
+	wire.WriteString(w.Key("phrase"), &v.Phrase)
+	toolWriteFilter(w.Key("rest"), &v.Rest)
+	w.EndObject()
+}
+
+// toolWriteContains writes tools.Contains.
+func toolWriteContains(w *wire.Writer, v *Contains) {
+	w.BeginObject()
+	wire.WriteString(w.Key("phrase"), &v.Phrase)
+	w.EndObject()
+}
+
 // toolWriteFill writes tools.Fill.
 func toolWriteFill(w *wire.Writer, v *Fill) {
 	w.BeginObject()
 	wire.WriteString(w.Key("selector"), &v.Selector)
 	wire.WriteString(w.Key("text"), &v.Text)
 	w.EndObject()
+}
+
+// toolWriteFilter writes tools.Filter.
+func toolWriteFilter(w *wire.Writer, v *Filter) {
+	switch m := (*v).(type) {
+	case nil:
+		w.Null()
+	case Both:
+		toolWriteBoth(w.Tag(`"op":"both",`), &m)
+	case *Both:
+		wire.WritePointer(w.Tag(`"op":"both",`), &m, toolWriteBoth)
+	case Contains:
+		toolWriteContains(w.Tag(`"op":"contains",`), &m)
+	case *Contains:
+		wire.WritePointer(w.Tag(`"op":"contains",`), &m, toolWriteContains)
+	default:
+		w.NotInUnion(m)
+	}
 }
 
 // toolWriteInvoice writes tools.Invoice.

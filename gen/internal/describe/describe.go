@@ -4,6 +4,7 @@ package describe
 
 import (
 	"runtime"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -33,14 +34,18 @@ func Package(pkg *model.Package) ([]lint.Tool, diag.List) {
 		}
 		lintTools[i] = lintTool(in, out)
 	}
+	for _, output := range pkg.Outputs {
+		output.Input = newBuilder(output, false, &diags).root(output.Args.Value)
+	}
 	if diags.HasErrors() {
 		return lintTools, diags
 	}
 
-	verdicts := make([]error, len(pkg.Tools))
+	all := slices.Concat(pkg.Tools, pkg.Outputs)
+	verdicts := make([]error, len(all))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, tool := range pkg.Tools {
+	for i, tool := range all {
 		group.Go(func() error {
 			verdicts[i] = judge(tool)
 			return nil
@@ -49,7 +54,7 @@ func Package(pkg *model.Package) ([]lint.Tool, diag.List) {
 	_ = group.Wait() // the errors are in verdicts
 	for i, err := range verdicts {
 		if err != nil {
-			diags.Add(pkg.Tools[i].Pos, "the schema of %s is not sound: %v", pkg.Tools[i].Name, err)
+			diags.Add(all[i].Pos, "the schema of %s is not sound: %v", all[i].Name, err)
 		}
 	}
 	return lintTools, diags

@@ -2,9 +2,9 @@ package directive
 
 import (
 	"cmp"
+	"fmt"
 	"go/ast"
 	"go/token"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -77,8 +77,20 @@ func (s Set) Nolint() (rules []string) {
 // Is reports whether comment is meant as a directive, well-formed or not.
 func Is(comment *ast.Comment) bool {
 	rest, ok := strings.CutPrefix(comment.Text, prefix)
-	return ok && rest != "" && ('a' <= rest[0] && rest[0] <= 'z' || '0' <= rest[0] && rest[0] <= '9')
+	return ok && rest != "" && (isLower(rest[0]) || isDigit(rest[0]))
 }
+
+// Among reports whether the comments, of which any may be nil, hold the named directive.
+func Among(name Name, groups ...*ast.CommentGroup) bool {
+	isNamed := func(comment *ast.Comment) bool { return strings.Fields(comment.Text)[0] == prefix+string(name) }
+	return slices.ContainsFunc(groups, func(group *ast.CommentGroup) bool {
+		return group != nil && slices.ContainsFunc(group.List, isNamed)
+	})
+}
+
+func isLower(c byte) bool { return 'a' <= c && c <= 'z' }
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 // Parse reads comment, for which [Is] holds, as a directive on the given kind
 // of declaration. If it is wrong, Parse adds the reason to diags and returns
@@ -90,7 +102,8 @@ func Parse(fset *token.FileSet, comment *ast.Comment, on Target, diags *diag.Lis
 	spec, known := specs[d.Name]
 	switch {
 	case !known:
-		diags.Add(pos, "unknown directive %s; %s", d, suggest(line.Name))
+		nameEnd := fset.PositionFor(comment.Pos()+token.Pos(len(d.String())), false)
+		*diags = append(*diags, unknown(d, nameEnd, on))
 	case spec.On&on == 0:
 		diags.Add(pos, "%s cannot stand on a %s; it belongs on a %s%s", d, on, spec.On, misplacedHints[d.Name])
 	default:
@@ -117,16 +130,34 @@ var synonyms = map[string]Name{
 	"sensitive": Secret, "doc": Description, "confirm": Approve, "approval": Approve,
 }
 
-func suggest(written string) string {
-	word, _, _ := strings.Cut(written, "=")
-	meant := cmp.Or(synonyms[strings.ToLower(word)], Name(nearest.Name(word, names)))
-	if meant == "" {
-		return `"toolgen help directives" lists them all`
-	}
-	return "did you mean " + specs[meant].Usage() + "?"
+// meantBy returns the directive that a word is, or is most likely to stand for, or "".
+func meantBy(word string) Name {
+	return cmp.Or(synonyms[strings.ToLower(word)], Name(nearest.Name(word, names)))
 }
 
-// ParseAll returns the directives in a declaration's comments, less those that
+func suggest(written string) string {
+	word, _, _ := strings.Cut(written, "=")
+	if meant := meantBy(word); meant != "" {
+		return "did you mean " + specs[meant].Usage() + "?"
+	}
+	return `"toolgen help directives" lists them all`
+}
+
+// unknown returns the error for d, whose name is not in the table. It mends the
+// name, if the directive that was most likely meant fits where d stands.
+func unknown(d *Directive, end token.Position, on Target) diag.Diagnostic {
+	problem := diag.Diagnostic{
+		Pos:     d.Pos,
+		End:     end,
+		Message: fmt.Sprintf("unknown directive %s; %s", d, suggest(string(d.Name))),
+	}
+	if spec, ok := specs[meantBy(string(d.Name))]; ok && spec.On&on != 0 && spec.fits(" "+d.Text) {
+		problem.Edits = []diag.Edit{{Pos: d.Pos, End: end, NewText: prefix + string(spec.Name)}}
+	}
+	return problem
+}
+
+// ParseAll returns the directives in a declaration's comments, without those that
 // are wrong, repeated or contradicted. It adds those to diags.
 func ParseAll(fset *token.FileSet, groups []*ast.CommentGroup, on Target, diags *diag.List) Set {
 	var set Set
@@ -156,51 +187,4 @@ func (s Set) Admits(d *Directive, diags *diag.List) bool {
 		}
 	}
 	return true
-}
-
-var (
-	// nearMiss matches a line that Go reads as prose, before and after gofmt
-	// has put a space in it. A tab would start a code block, which may show anything.
-	nearMiss = regexp.MustCompile(`^/[/*]+ *((?i:tools?))( ?: *)([A-Za-z][-\w]*)(.*)`)
-	// buried matches a directive at the end of another comment.
-	buried = regexp.MustCompile(`^//.*\w.*\s//tool:(\w+)`)
-)
-
-// CheckProse reports comment, for which [Is] does not hold, if it was meant as a
-// directive. One that follows code on its line is held to a stricter test.
-func CheckProse(fset *token.FileSet, comment *ast.Comment, followsCode bool, diags *diag.List) {
-	if !strings.Contains(comment.Text, "ool") && !strings.Contains(comment.Text, "OOL") {
-		return
-	}
-	pos := fset.PositionFor(comment.Pos(), false)
-	if m := buried.FindStringSubmatch(comment.Text); followsCode && m != nil && nearest.Name(m[1], names) != "" {
-		diags.Add(pos, "%s%s is part of another comment, so Go reads it as prose; give it a line of its own above the declaration", prefix, m[1])
-		return
-	}
-	m := nearMiss.FindStringSubmatch(strings.TrimSuffix(comment.Text, "*/"))
-	if m == nil {
-		return
-	}
-	tool, colon, word, rest := m[1], m[2], m[3], strings.TrimSpace(m[4])
-	spec, near := specs[Name(nearest.Name(word, names))]
-	// "Tool: read the file" is a sentence, unless all of it fits a directive.
-	tight := colon == ":"
-	fits := near && strings.EqualFold(word, string(spec.Name)) && (tool == "tool" || rest == "") && spec.parse(&Directive{Text: rest}) == nil
-	if near && tight || fits {
-		diags.Add(pos, "Go reads this as prose, not as a directive; write %s%s, spelled exactly so", prefix, spec.Name)
-	}
-}
-
-// MayHold reports whether Go source may hold a directive, without parsing it.
-func MayHold(source string) bool {
-	for {
-		before, after, found := strings.Cut(source, prefix)
-		if !found {
-			return false
-		}
-		if line := before[strings.LastIndexByte(before, '\n')+1:]; !strings.HasPrefix(strings.TrimSpace(line), "//") {
-			return true
-		}
-		_, source, _ = strings.Cut(after, "\n")
-	}
 }

@@ -50,12 +50,12 @@ func FuzzComment(f *testing.F) {
 			for _, c := range group.List {
 				if Is(c) {
 					meant++
-				} else {
-					CheckProse(fset, c, true, &diags)
 				}
 			}
+			CheckProse(fset, group, Site{On: OnField}, &diags)
 			words := strings.Fields(group.Text())
-			if got := strings.Fields(DropName(Reflow(group.Text()), "NoSuchName", OnFunc)); len(got) != len(words) && !strings.Contains(comment, "NoSuchName") {
+			got := strings.Fields(DropName(Reflow(group.Text()), "NoSuchName", OnFunc))
+			if len(got) != len(words) && !strings.Contains(comment, "NoSuchName") && !strings.Contains(comment, "+") {
 				t.Errorf("the words %q became %q", words, got)
 			}
 		}

@@ -94,8 +94,9 @@ func (p *patternRewriter) class() {
 func (p *patternRewriter) escape(inClass bool) {
 	const hyphen = `\x2D` // the one spelling that every reader takes within a class
 	c := p.rest[1]
-	isLetter := 'a' <= c|0x20 && c|0x20 <= 'z'
-	set, negated := classes[c|0x20], c < 'a'
+	lower := c | 0x20 // if it is a letter
+	isLetter := isLower(lower)
+	set, negated := classes[lower], c != lower
 	switch {
 	case isLetter && set != "" && !inClass && negated:
 		p.emit(2, "[^"+set+"]")
@@ -110,7 +111,7 @@ func (p *patternRewriter) escape(inClass bool) {
 		p.refuse(p.rest[:2], "use ^ and $")
 	case strings.IndexByte(`^$\.*+?()[]{}|fnrtvbB`, c) >= 0, c == 'x' && p.rest[2] != '{':
 		p.keep(2)
-	case isLetter || '0' <= c && c <= '9':
+	case isLetter || isDigit(c):
 		p.refuse(p.rest[:2]+" here", "write out the characters that it stands for")
 	case c == '-' && inClass:
 		p.emit(2, hyphen)

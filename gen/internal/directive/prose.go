@@ -9,9 +9,13 @@ import (
 
 var listMarker = regexp.MustCompile(`^(?:([-*+•])|[0-9]+[.)]) +`)
 
+// marker matches a line that is meant for another generator, such as "+optional"
+// or "+kubebuilder:validation:Minimum=1".
+var marker = regexp.MustCompile(`^\+[A-Za-z][-\w./]*(?:$|:\S| ?=)`)
+
 // Reflow undoes the line breaks that only made a comment fit the page, so that
 // wrapping it anew changes no byte. Paragraphs, list items and indented code
-// keep their lines.
+// keep their lines. Markers are dropped.
 func Reflow(comment string) string {
 	var out strings.Builder
 	var inList, inCode, blank bool
@@ -21,16 +25,19 @@ func Reflow(comment string) string {
 			blank = true
 			continue
 		}
+		if marker.MatchString(text) {
+			continue
+		}
 		indented := line[0] == ' ' || line[0] == '\t'
+		expectsItem := inList || strings.HasSuffix(out.String(), ":")
 		// A wrapped sentence may put "10." or "-" first on a line.
-		item := listMarker.MatchString(text) &&
-			(indented || inList || blank || out.Len() == 0 || strings.HasSuffix(out.String(), ":"))
+		item := listMarker.MatchString(text) && (indented || expectsItem || blank || out.Len() == 0)
 		continuesItem := inList && !item && (indented || !blank)
 		code := indented && !item && !continuesItem && out.Len() > 0
 
 		switch {
 		case out.Len() == 0:
-		case blank && !(item && (inList || strings.HasSuffix(out.String(), ":"))):
+		case blank && !(item && expectsItem):
 			out.WriteString("\n\n")
 		case item || code || inCode:
 			out.WriteString("\n")

@@ -44,7 +44,7 @@ func Go(pkg *model.Package) ([]byte, error) {
 	return out.Bytes(), err
 }
 
-var localNames = []string{"c", "ctx", "err", "m", "ok", "r", "v", "w"}
+var localNames = []string{"call", "ctx", "err", "m", "ok", "r", "v", "w"}
 
 // A file is tools.gen.go while it is built.
 type file struct {
@@ -62,19 +62,27 @@ type file struct {
 
 	helpers map[helper]string // the functions that read and write types, by what they are for
 	pending []helper
-	guarded string // the name of the wire.Guarded, once a tool needs it
+	types   string // the name of the registered wire.Types, or "" if there is none
 }
 
 func newFile(pkg *model.Package, avoid model.Names) *file {
 	f := &file{
-		File: jen.NewFile(pkg.Name), pkg: pkg,
-		topLevel: maps.Clone(pkg.Declared), fileScope: maps.Clone(pkg.Declared), referenced: model.Names{},
-		locals: map[string]string{}, imported: map[string]importSpec{}, helpers: map[helper]string{},
+		File:       jen.NewFile(pkg.Name),
+		pkg:        pkg,
+		topLevel:   maps.Clone(pkg.Declared),
+		fileScope:  maps.Clone(pkg.Declared),
+		referenced: model.Names{},
+		locals:     map[string]string{},
+		imported:   map[string]importSpec{},
+		helpers:    map[helper]string{},
 	}
 	f.HeaderComment(Header)
 	f.importBlock = f.Null()
 	maps.Copy(f.topLevel, pkg.Imported)
-	f.topLevel[pkg.Registry], f.fileScope[pkg.Registry] = true, true
+	f.reserve(pkg.Registry)
+	for _, output := range pkg.Outputs {
+		f.reserve(output.Name)
+	}
 	for _, name := range types.Universe.Names() {
 		f.fileScope[name] = true
 	}
@@ -86,6 +94,9 @@ func newFile(pkg *model.Package, avoid model.Names) *file {
 	}
 	return f
 }
+
+// reserve keeps a name from every new declaration and import.
+func (f *file) reserve(name string) { f.topLevel[name], f.fileScope[name] = true, true }
 
 // declare claims a top-level name.
 func (f *file) declare(name string) string {
@@ -138,7 +149,8 @@ func (f *file) wire(name string) *jen.Statement { return f.qualified(wirePath, n
 
 func (f *file) spell(spelling model.Spelling, what string) *jen.Statement {
 	if spelling == nil {
-		f.err = fmt.Errorf("generated code cannot name %s, which is unexported or internal to another package; export it, or declare a type of your own", what)
+		f.err = fmt.Errorf("generated code cannot name %s, which is unexported or internal to another package; "+
+			"export it, or declare a type of your own", what)
 	}
 	code := jen.Null()
 	for _, t := range spelling {
@@ -179,8 +191,9 @@ func text(s string) *jen.Statement {
 
 // isInvisible reports whether r could hide or reorder source text for a reviewer.
 func isInvisible(r rune) bool {
-	return 0x80 <= r && r <= 0xA0 || 0x200B <= r && r <= 0x200F || 0x2028 <= r && r <= 0x202E ||
-		0x2060 <= r && r <= 0x206F || r == 0xFEFF
+	between := func(first, last rune) bool { return first <= r && r <= last }
+	return between(0x80, 0xA0) || between(0x200B, 0x200F) || between(0x2028, 0x202E) || between(0x2060, 0x206F) ||
+		r == 0xFEFF
 }
 
 func texts(list []string) (literals []jen.Code) {
@@ -188,6 +201,29 @@ func texts(list []string) (literals []jen.Code) {
 		literals = append(literals, text(s))
 	}
 	return literals
+}
+
+// A literal is the keyed elements of a composite literal. Its methods leave out zero values.
+type literal []jen.Code
+
+func (l *literal) set(name string, value jen.Code) { *l = append(*l, jen.Id(name).Op(":").Add(value)) }
+
+func (l *literal) text(name, value string) {
+	if value != "" {
+		l.set(name, text(value))
+	}
+}
+
+func (l *literal) flag(name string, on bool) {
+	if on {
+		l.set(name, jen.True())
+	}
+}
+
+func (l *literal) list(name string, values []string) {
+	if values != nil {
+		l.set(name, jen.Index().String().Values(texts(values)...))
+	}
 }
 
 // onLines returns a list in brackets, each element on a line of its own.

@@ -7,11 +7,12 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/toolgen/toolgen/gen/internal/model"
+	"github.com/toolgen/toolgen/internal/tree"
 )
 
 // versionGuard is a constant of the runtime. Its name is the compiler's message
 // when the runtime is too old for this code.
-const versionGuard = "UpgradeToolgenIfUndefinedV1"
+const versionGuard = "UpgradeToolgenIfUndefinedV2"
 
 // A call is a tool and the names of its declarations.
 type call struct {
@@ -19,117 +20,169 @@ type call struct {
 	constant, typeName string
 }
 
+// declarations adds all that the file holds, in the order of its text.
 func (f *file) declarations() {
-	receivers := map[*model.Receiver]string{}
-	taken := model.Names{}
-	for _, receiver := range f.pkg.Receivers {
-		receivers[receiver] = taken.Claim(parameterName(receiver.Name))
-		f.fileScope[receivers[receiver]], f.topLevel[receivers[receiver]] = true, true
+	r := f.newRegistry()
+	if len(f.pkg.Guards)+len(f.pkg.Writers) > 0 {
+		f.types = f.declare("toolTypes")
 	}
-	calls := f.nameCalls()
 
 	f.Comment("// If this does not compile, the toolgen module that the build uses is older than")
 	f.Comment("// the toolgen that wrote this file. Upgrade the module, or generate again with it.")
 	f.Const().Id("_").Op("=").Add(f.runtime(versionGuard))
-
-	f.doc("The names of the tools.")
-	f.Const().DefsFunc(func(g *jen.Group) {
-		for _, c := range calls {
-			g.Id(c.constant).Op("=").Add(text(c.Name))
-		}
-	})
-
-	errors := ""
-	if len(f.pkg.Errors) > 0 {
-		errors = f.declare("toolErrors")
+	if len(r.calls) > 0 {
+		r.declare()
 	}
-	f.registry(calls, receivers, errors)
-	if errors != "" {
-		f.publicErrors(errors)
+	for _, output := range f.pkg.Outputs {
+		f.output(output)
 	}
-	for _, c := range calls {
+	for _, c := range r.calls {
 		f.handler(c)
 	}
-	if f.guarded != "" {
-		f.guardedFields()
+	if f.types != "" {
+		f.typeRules()
 	}
 	f.helperFuncs()
 }
 
-func (f *file) nameCalls() []call {
+// A registry is the function that returns the tools, and the names that it uses.
+type registry struct {
+	*file
+	calls     []call
+	receivers map[*model.Receiver]string // its parameters
+	schemas   map[string]string          // the constants for schemas that tools share, by their text
+	errors    string                     // its variable that holds the public errors, or ""
+}
+
+func (f *file) newRegistry() *registry {
+	r := &registry{file: f, receivers: map[*model.Receiver]string{}, schemas: map[string]string{}}
+	taken := model.Names{}
+	for _, receiver := range f.pkg.Receivers {
+		r.receivers[receiver] = taken.Claim(parameterName(receiver.Name))
+		f.reserve(r.receivers[receiver])
+	}
+	if len(f.pkg.Errors) > 0 {
+		r.errors = taken.Claim("publicErrors")
+		f.reserve(r.errors)
+	}
+
 	uses := map[string]int{}
 	for _, tool := range f.pkg.Tools {
 		uses[model.Capitalized(tool.Func.Name)]++
 	}
-	calls := make([]call, len(f.pkg.Tools))
-	for i, tool := range f.pkg.Tools {
+	for _, tool := range f.pkg.Tools {
 		name := model.Capitalized(tool.Func.Name)
 		if uses[name] > 1 && tool.Func.Receiver != nil {
 			name = model.Capitalized(tool.Func.Receiver.Name) + name
 		}
-		calls[i] = call{tool, f.declare("Tool" + name), f.declare("toolCall" + name)}
+		r.calls = append(r.calls, call{tool, f.declare("Tool" + name), f.declare("toolCall" + name)})
 	}
-	return calls
+	return r
 }
 
-func (f *file) registry(calls []call, receivers map[*model.Receiver]string, errors string) {
-	var params, tools []jen.Code
-	for _, receiver := range f.pkg.Receivers {
-		params = append(params, jen.Id(receivers[receiver]).Add(f.spell(receiver.Go, receiver.Name)))
+func (r *registry) declare() {
+	r.doc("The names of the tools.")
+	r.Const().DefsFunc(func(g *jen.Group) {
+		for _, c := range r.calls {
+			g.Id(c.constant).Op("=").Add(text(c.Name))
+		}
+	})
+	r.sharedSchemas()
+
+	var params, body, tools []jen.Code
+	for _, receiver := range r.pkg.Receivers {
+		params = append(params, jen.Id(r.receivers[receiver]).Add(r.spell(receiver.Go, receiver.Name)))
 	}
-	for _, c := range calls {
-		tools = append(tools, f.runtime("Tool").Add(onLines("{", "}", f.toolFields(c, receivers[c.Func.Receiver], errors)...)))
+	var errorsFunc string
+	if r.errors != "" {
+		errorsFunc = r.file.declare("toolErrors")
+		body = append(body, jen.Id(r.errors).Op(":=").Id(errorsFunc).Call())
 	}
-	f.doc("%s returns the tools of this package.", f.pkg.Registry)
-	f.Func().Id(f.pkg.Registry).Params(params...).Op("*").Add(f.runtime("Registry")).Block(
-		jen.Return(f.runtime("Generated").Add(onLines("(", ")", tools...))),
-	)
+	for _, c := range r.calls {
+		tools = append(tools, r.runtime("Tool").Add(onLines("{", "}", r.toolFields(c)...)))
+	}
+	body = append(body, jen.Return(r.runtime("Generated").Add(onLines("(", ")", tools...))))
+	r.doc("%s returns the tools of this package.", r.pkg.Registry)
+	r.Func().Id(r.pkg.Registry).Params(params...).Op("*").Add(r.runtime("Registry")).Block(body...)
+	if errorsFunc != "" {
+		r.publicErrors(errorsFunc)
+	}
 }
 
-func (f *file) toolFields(c call, receiver, errors string) (fields []jen.Code) {
-	set := func(name string, value jen.Code) { fields = append(fields, jen.Id(name).Op(":").Add(value)) }
-	flag := func(name string, on bool) {
-		if on {
-			set(name, jen.True())
+// sharedSchemas declares a constant for each long schema that several tools have.
+func (r *registry) sharedSchemas() {
+	const shortEnoughToRepeat = 80
+	var constants []jen.Code
+	seen := model.Names{}
+	share := func(s *tree.Schema, name string) {
+		source := string(s.Source())
+		if seen[source] && r.schemas[source] == "" && len(source) > shortEnoughToRepeat {
+			r.schemas[source] = r.file.declare(name)
+			constants = append(constants, jen.Id(r.schemas[source]).Op("=").Add(text(source)))
+		}
+		seen[source] = true
+	}
+	for _, c := range r.calls {
+		share(c.Input, "toolInput"+c.Args.Type.Name)
+		if c.Output != nil {
+			share(c.Output, "toolOutput"+c.Result.Type.Name)
 		}
 	}
-	list := func(name string, values []string) {
-		if values != nil {
-			set(name, jen.Index().String().Values(texts(values)...))
-		}
+	if constants != nil {
+		r.doc("The schemas that several tools share.")
+		r.Const().Defs(constants...)
 	}
+}
 
-	set("Name", jen.Id(c.constant))
-	if c.Title != "" {
-		set("Title", text(c.Title))
+func (r *registry) schema(s *tree.Schema) jen.Code {
+	source := string(s.Source())
+	if constant := r.schemas[source]; constant != "" {
+		return jen.Id(constant)
 	}
-	set("Description", text(c.Description))
-	set("Effect", f.runtime(model.Capitalized(string(c.Effect))))
-	flag("Approve", c.AlwaysApprove)
-	flag("Untrusted", c.Untrusted)
-	flag("Poll", c.Poll)
-	flag("Idempotent", c.Idempotent)
-	flag("Injects", c.Injections != nil)
+	return text(source)
+}
+
+// toolFields returns the elements of c's runtime.Tool.
+func (r *registry) toolFields(c call) (fields literal) {
+	fields.set("Name", jen.Id(c.constant))
+	fields.text("Title", c.Title)
+	fields.text("Description", c.Description)
+	fields.set("Effect", r.runtime(model.Capitalized(string(c.Effect))))
+	fields.flag("Approve", c.AlwaysApprove)
+	fields.flag("Untrusted", c.Untrusted)
+	fields.flag("Poll", c.Poll)
+	fields.flag("Idempotent", c.Idempotent)
+	fields.flag("Injects", c.Injections != nil)
 	if c.Timeout > 0 {
-		set("Timeout", f.duration(c.Timeout))
+		fields.set("Timeout", r.duration(c.Timeout))
 	}
-	list("Tags", c.Tags)
-	list("Requests", c.Requests)
-	set("Input", text(string(c.Input.Source())))
+	fields.list("Tags", c.Tags)
+	fields.list("Requests", c.Requests)
+	fields.set("Input", r.schema(c.Input))
 	if c.Output != nil {
-		set("Output", text(string(c.Output.Source())))
+		fields.set("Output", r.schema(c.Output))
 	}
-	flag("CheckOutput", c.StatedOutput)
-	list("Examples", c.Examples)
-	if errors != "" {
-		set("Errors", jen.Id(errors).Call())
+	fields.flag("CheckOutput", c.StatedOutput)
+	fields.list("Examples", c.Examples)
+	if r.errors != "" {
+		fields.set("Errors", jen.Id(r.errors))
 	}
-	var state []jen.Code
-	if receiver != "" {
-		state = append(state, jen.Id("receiver").Op(":").Id(receiver))
+	var state literal
+	if c.Func.Receiver != nil {
+		state.set("receiver", jen.Id(r.receivers[c.Func.Receiver]))
 	}
-	set("New", jen.Func().Params().Add(f.runtime("Handler")).Values(jen.Return(jen.Op("&").Id(c.typeName).Values(state...))))
+	fields.set("New", jen.Func().Params().Add(r.runtime("Handler")).Values(
+		jen.Return(jen.Op("&").Id(c.typeName).Values(state...)),
+	))
 	return fields
+}
+
+// output declares the variable for a typed answer.
+func (f *file) output(output *model.Tool) {
+	f.doc("%s has a model end its run with a [%s]. It is for Loop.Output.", output.Name, output.Func.Display)
+	f.Var().Id(output.Name).Op("=").Add(f.runtime("GeneratedOutput"), onLines("(", ")",
+		text(output.Description), text(string(output.Input.Source())), f.function(read, output.Args.Type),
+	))
 }
 
 func (f *file) duration(d time.Duration) jen.Code {
@@ -159,18 +212,4 @@ func (f *file) publicErrors(name string) {
 	f.Func().Id(name).Params().Index().Add(f.runtime("PublicError")).Block(
 		jen.Return(jen.Index().Add(f.runtime("PublicError"), onLines("{", "}", errors...))),
 	)
-}
-
-func (f *file) guardedFields() {
-	var fields []jen.Code
-	for _, list := range []struct {
-		field string
-		names []string
-	}{{"Hidden", f.pkg.Hidden}, {"Secret", f.pkg.Secret}} {
-		if list.names != nil {
-			fields = append(fields, jen.Id(list.field).Op(":").Index().String().Values(texts(list.names)...))
-		}
-	}
-	f.doc("%s lists what to hold back from values whose type is known only at run time.", f.guarded)
-	f.Var().Id(f.guarded).Op("=").Add(f.wire("Guarded"), onLines("{", "}", fields...))
 }

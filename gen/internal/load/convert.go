@@ -182,6 +182,7 @@ func (c *converter) declared(m *model.Type, t declaredType, u use, at site) {
 	u.stated = u.stated || m.Notes.Has(directive.Schema)
 	u.paths = c.selection(u.paths.list(), c.typePaths(t))
 	named, isNamed := t.(*types.Named)
+	m.IsAlias, m.Message = !isNamed, isMessage(t)
 	if !isNamed || !c.isKnown(named) { // protobuf's hybrid API has a file for each build tag
 		c.checkAlwaysBuilt(t.Obj())
 	}

@@ -5,24 +5,25 @@ import (
 	"slices"
 
 	"github.com/toolgen/toolgen/gen/internal/model"
+	"github.com/toolgen/toolgen/internal/jsontag"
 )
 
 // omitWhen returns the tests that leave a field of type t out of a result.
-func omitWhen(t types.Type, tag tag) (tests []model.Emptiness) {
+func omitWhen(t types.Type, tag jsontag.Tag) (tests []model.Emptiness) {
 	if isNullable(t) {
 		return []model.Emptiness{model.IsUnset}
 	}
 	empty, zero := emptiness(t)
-	if tag.omitZero && hasMethod(t, "IsZero") {
+	if tag.OmitZero && hasMethod(t, "IsZero") {
 		zero = []model.Emptiness{model.SaysIsZero}
 		if isPointer(t) || types.IsInterface(t) {
 			zero = []model.Emptiness{model.IsNil, model.SaysIsZero}
 		}
 	}
-	if tag.omitEmpty {
+	if tag.OmitEmpty {
 		tests = append(tests, empty...)
 	}
-	if tag.omitZero {
+	if tag.OmitZero {
 		tests = append(tests, zero...)
 	}
 	return slices.Compact(tests)

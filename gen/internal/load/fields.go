@@ -7,6 +7,7 @@ import (
 
 	"github.com/toolgen/toolgen/gen/internal/directive"
 	"github.com/toolgen/toolgen/gen/internal/model"
+	"github.com/toolgen/toolgen/internal/jsontag"
 	"github.com/toolgen/toolgen/internal/words"
 )
 
@@ -34,14 +35,14 @@ func (c *converter) membersOf(t types.Type) []member {
 	return members
 }
 
-func (m member) jsonTag() tag {
+func (m member) jsonTag() jsontag.Tag {
 	if m.proto != nil {
-		return tag{name: m.proto.name}
+		return jsontag.Tag{Name: m.proto.name}
 	}
-	return parseTag(m.rawTag)
+	return jsontag.Parse(m.rawTag)
 }
 
-func (m member) key() string { return cmp.Or(m.jsonTag().name, m.field.Name()) }
+func (m member) key() string { return cmp.Or(m.jsonTag().Name, m.field.Name()) }
 
 // oneof returns the Go name of the oneof that m is in, or "".
 func (m member) oneof() string {
@@ -54,7 +55,7 @@ func (m member) oneof() string {
 // A candidate is a field that has its key, unless a rival takes it.
 type candidate struct {
 	member
-	tag     tag
+	tag     jsontag.Tag
 	key     string
 	note    note
 	tags    model.Tags
@@ -92,6 +93,7 @@ type injectedField struct {
 	path   []model.Step
 	goType types.Type
 	by     *directive.Directive
+	secret bool
 }
 
 // structure converts the struct t, with the given paths into it.
@@ -128,7 +130,7 @@ func (f *candidate) yieldsTo(rival *candidate) bool {
 	if rival == f || rival.route.depth != f.route.depth {
 		return rival.route.depth < f.route.depth
 	}
-	return rival.tag.name != "" || f.tag.name == ""
+	return rival.tag.Name != "" || f.tag.Name == ""
 }
 
 // keyless are the directives that mean something on a field with no key of its own.
@@ -143,8 +145,8 @@ func (s *flattening) collect(t types.Type, outer route, paths []path) (found []*
 		f := s.candidate(m, paths)
 		embedsStruct := m.field.Embedded() && isStruct(pointee(m.field.Type()))
 		// The fields of a converted type do not cross the wire, so it keeps a key.
-		flattened := embedsStruct && f.tag.name == "" && s.typeDirective(m.field.Type(), directive.Convert) == nil
-		onWire := !f.tag.skip && (m.field.Exported() || embedsStruct)
+		flattened := embedsStruct && f.tag.Name == "" && s.typeDirective(m.field.Type(), directive.Convert) == nil
+		onWire := !f.tag.Skip && (m.field.Exported() || embedsStruct)
 
 		f.route = s.extend(outer, m, flattened)
 		f.route.hidden = f.route.hidden || f.omitted
@@ -170,7 +172,7 @@ func (c *converter) candidate(m member, paths []path) *candidate {
 	f := &candidate{member: m, tag: m.jsonTag(), key: m.key(), note: c.noteInDirection(m.field)}
 	f.omitted, f.paths = followPaths(paths, m.field.Name(), &f.note)
 	injected := f.note.Has(directive.Inject) || c.typeDirective(m.field.Type(), directive.Inject) != nil
-	if c.direction == reading && !f.tag.skip && m.field.Exported() && !m.field.Embedded() && !injected {
+	if c.direction == reading && !f.tag.Skip && m.field.Exported() && !m.field.Embedded() && !injected {
 		f.tags = readTags(m, c.position(m.field.Pos()), &f.note)
 	}
 	f.omitted = f.omitted || f.note.Has(directive.Hide) || (c.direction == reading && isReadonly(f.note))
@@ -267,8 +269,9 @@ func (c *converter) inject(m *model.Type, f *candidate, onWire bool) bool {
 			c.root.types.Name(), cmp.Or(f.route.blocked, f.field.Name()))
 	default:
 		m.Injects = f.field.Name()
-		key := cmp.Or(f.tag.name, words.SnakeCase(f.field.Name()))
-		c.injected[m] = append(c.injected[m], injectedField{key, f.route.steps, f.field.Type(), by})
+		key := cmp.Or(f.tag.Name, words.SnakeCase(f.field.Name()))
+		secret := f.note.Has(directive.Secret) || f.route.secret != nil
+		c.injected[m] = append(c.injected[m], injectedField{key, f.route.steps, f.field.Type(), by, secret})
 		c.checkInjected(f.note, by)
 	}
 	return true
@@ -313,7 +316,7 @@ func (c *converter) field(owner *model.Type, f *candidate) model.Field {
 		Value:    model.Value{Notes: notes, Pos: c.handwrittenPosition(f.field)},
 		Key:      f.key,
 		Path:     f.route.steps,
-		Optional: f.tag.omitEmpty || f.tag.omitZero || optionalByType(t),
+		Optional: f.tag.OmitEmpty || f.tag.OmitZero || optionalByType(t),
 		OmitWhen: omitWhen(t, f.tag),
 		Tags:     f.tags,
 	}
@@ -334,7 +337,7 @@ func (c *converter) field(owner *model.Type, f *candidate) model.Field {
 		return field
 	}
 	field.Type = c.convert(t, u, site{f.field.Pos(), owner.Name + model.Capitalized(f.field.Name())})
-	if f.tag.quoted {
+	if f.tag.Quoted {
 		field.Type = c.quoteField(field.Type)
 	}
 	return field

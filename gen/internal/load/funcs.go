@@ -2,7 +2,9 @@ package load
 
 import (
 	"fmt"
+	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/packages"
@@ -16,7 +18,7 @@ import (
 func (b *builder) function(obj types.Object) model.Func {
 	fn, _ := obj.(*types.Func)
 	if fn == nil || receiverOf(fn) == nil {
-		return model.Func{Ident: ident(obj)}
+		return model.Func{Ident: ident(obj), Display: b.localDisplay(obj)}
 	}
 	return b.methodOf(receiverOf(fn), fn)
 }
@@ -24,15 +26,23 @@ func (b *builder) function(obj types.Object) model.Func {
 // methodOf returns fn as a method of t, which becomes a parameter of the
 // generated function: a pointer, if any method that it is used for needs one.
 func (b *builder) methodOf(t *types.Named, fn *types.Func) model.Func {
-	receiver := b.receivers[t.Obj()]
-	if receiver == nil {
-		receiver = &model.Receiver{Name: t.Obj().Name(), Go: b.spell(t)}
-		b.receivers[t.Obj()] = receiver
+	key := types.TypeString(t, nil)
+	if b.receivers[key] == nil {
+		b.receivers[key] = &model.Receiver{Name: t.Obj().Name(), Go: b.spell(t)}
 	}
+	receiver := b.receivers[key]
 	if byValue, _, _ := types.LookupFieldOrMethod(t, false, fn.Pkg(), fn.Name()); byValue == nil {
 		receiver.Go = b.spell(types.NewPointer(t))
 	}
-	return model.Func{Ident: ident(fn), Receiver: receiver}
+	return model.Func{Ident: ident(fn), Receiver: receiver, Display: b.localDisplay(t.Obj()) + "." + fn.Name()}
+}
+
+// localDisplay returns a top-level name as the root package would write it.
+func (b *builder) localDisplay(obj types.Object) string {
+	if obj.Pkg() == nil || obj.Pkg() == b.root.types {
+		return obj.Name()
+	}
+	return obj.Pkg().Name() + "." + obj.Name()
 }
 
 // splitFunc parts a directive's FUNC at its last dot.
@@ -53,11 +63,11 @@ func (f *file) pathOf(qualifier string) string {
 
 // resolve finds the FUNC of d, which may be a method of the tool's receiver. It
 // reports whether it could.
-func (b *builder) resolve(d *directive.Directive, tool *types.Func) (model.Func, *types.Signature, bool) {
+func (b *builder) resolve(d *directive.Directive, tool *toolFunc) (model.Func, *types.Signature, bool) {
 	qualifier, name := splitFunc(d.Words[0])
-	receiver := receiverOf(tool)
+	receiver := tool.receiver
 	if receiver != nil && b.files[d.Pos.Filename].unit == b.root {
-		namesReceiver := qualifier == tool.Signature().Recv().Name() || qualifier == receiver.Obj().Name()
+		namesReceiver := qualifier == tool.signature.Recv().Name() || qualifier == receiver.Obj().Name()
 		obj, _, _ := types.LookupFieldOrMethod(receiver, true, b.root.types, name)
 		if fn, ok := obj.(*types.Func); ok && (qualifier == "" || namesReceiver) {
 			if qualifier == "" && b.root.types.Scope().Lookup(name) != nil {
@@ -96,8 +106,8 @@ func (b *builder) findFunc(d *directive.Directive, word string) (types.Object, b
 	case qualifier == "":
 		_, obj = pkg.Scope().Innermost(f.Package).LookupParent(name, 0)
 	case u == nil || b.check(u) == nil:
-		return fail("%s is neither an import of this file nor a package; write the whole import path, as in example.com/app/auth.%s",
-			qualifier, name)
+		return fail("%s is neither an import of this file nor a package; "+
+			"write the whole import path, as in example.com/app/auth.%s", qualifier, name)
 	case u != b.root && b.importsRoot(u):
 		return fail("%s imports this package, so generated code cannot import it; move %s elsewhere", u.ID, name)
 	default:
@@ -128,12 +138,13 @@ func (b *builder) importsRoot(u *unit) bool {
 	return false
 }
 
-func (b *builder) injection(field injectedField, tool *types.Func) (model.Injection, bool) {
+// injection resolves the function that supplies field, and reports whether it fits.
+func (b *builder) injection(field injectedField, tool *toolFunc) (model.Injection, bool) {
 	fn, signature, ok := b.resolve(field.by, tool)
 	if !ok {
 		return model.Injection{}, false
 	}
-	injection := model.Injection{Key: field.key, Path: field.path, Func: fn}
+	injection := model.Injection{Key: field.key, Path: field.path, Func: fn, Secrecy: b.secrecy(field)}
 	params, results := signature.Params(), signature.Results()
 	ok = params.Len() == 1 && isContext(params.At(0).Type())
 	switch {
@@ -150,34 +161,50 @@ func (b *builder) injection(field injectedField, tool *types.Func) (model.Inject
 		ok = types.AssignableTo(results.At(0).Type(), pointee(field.goType))
 	}
 	if !ok {
-		b.diags.Conflict(field.by.Pos, b.position(tool.Pos()), "//tool:inject: %s must take a context.Context and return %s, (%[2]s, error) or (%[2]s, bool), but it is %s",
+		b.diags.Conflict(field.by.Pos, b.position(tool.name.Pos()),
+			"//tool:inject: %s must take a context.Context and return %s, (%[2]s, error) or (%[2]s, bool), but it is %s",
 			field.by.Words[0], display(field.goType), display(signature))
 	}
 	return injection, ok
 }
 
-func (b *builder) addApproval(tool *model.Tool, fn *types.Func) {
-	d := tool.Notes.Get(directive.Approve)
-	if d == nil {
+func (b *builder) addApproval(tool *model.Tool, fn *toolFunc) {
+	d, destructive := tool.Notes.Get(directive.Approve), tool.Notes.Get(directive.Destructive)
+	switch {
+	case d == nil:
 		return
-	}
-	if tool.AlwaysApprove = d.Words == nil; tool.AlwaysApprove {
+	case d.Words == nil:
+		tool.AlwaysApprove = true
 		return
-	}
-	if destructive := tool.Notes.Get(directive.Destructive); destructive != nil {
-		b.diags.Conflict(d.Pos, destructive.Pos, "a destructive tool always needs approval, so %s would never decide; remove it, or use //tool:write", d.Words[0])
+	case destructive != nil:
+		b.diags.Conflict(d.Pos, destructive.Pos,
+			"a destructive tool always needs approval, so %s would never decide; remove it, or use //tool:write", d.Words[0])
 		return
 	}
 	approve, signature, ok := b.resolve(d, fn)
 	if !ok {
 		return
 	}
-	want := types.NewSignatureType(nil, nil, nil, fn.Signature().Params(),
-		types.NewTuple(types.NewParam(0, nil, "", types.Typ[types.Bool])), fn.Signature().Variadic())
+	tool.ApproveIf = &approve
+
+	params := slices.Collect(fn.signature.Params().Variables())
+	want := predicateOn(params, fn.signature.Variadic())
+	if types.Identical(signature, want) {
+		return
+	}
+	// It may leave out the options, which the call does not pass.
+	if last := len(params) - 1; last >= 0 && tool.Params[last].Omitted {
+		want = predicateOn(params[:last], false)
+	}
 	if !types.Identical(signature, want) {
 		b.diags.Add(d.Pos, "//tool:approve: %s must be %s, but it is %s", d.Words[0], display(want), display(signature))
 	}
-	tool.ApproveIf = &approve
+}
+
+// predicateOn returns the type of a function that takes params and returns a bool.
+func predicateOn(params []*types.Var, variadic bool) *types.Signature {
+	result := types.NewParam(token.NoPos, nil, "", types.Typ[types.Bool])
+	return types.NewSignatureType(nil, nil, nil, types.NewTuple(params...), types.NewTuple(result), variadic)
 }
 
 // suggestion ends a diagnostic with the name that was likely meant, if there is one.

@@ -7,6 +7,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -23,10 +24,11 @@ import (
 
 // A program is the packages that were asked for, and all that they import.
 type program struct {
-	dir   string
-	fset  *token.FileSet
-	units map[string]*unit // by import path
-	files map[string]*file // the parsed ones, by name
+	dir    string
+	status func(string) // see Packages
+	fset   *token.FileSet
+	units  map[string]*unit // by import path
+	files  map[string]*file // the parsed ones, by name
 
 	prose map[string]map[declaredAt]string // the comments of compiled packages, by file
 }
@@ -40,9 +42,14 @@ type unit struct {
 	annotated  func() bool // it may hold a directive
 	fromSource func() bool // else its types come from the compiler's export data
 
-	files []*file // nil until it is parsed
+	// These are set once it is parsed.
+	files []*file // those of this build; nil until then
 	index
 	diags diag.List
+
+	// These are found when they are first asked for; see platform.go.
+	others            *otherBuilds
+	someBuildsMethods []*ast.FuncDecl
 
 	needed     bool // a tool may depend on its types
 	types      *types.Package
@@ -62,22 +69,27 @@ type file struct {
 // list adds the packages that the patterns name, and their dependencies.
 func (p *program) list(patterns []string) ([]*packages.Package, error) {
 	const mode = packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedDeps | packages.NeedModule
+	p.status("waiting for the go command to list the packages, and to download any modules that are missing")
 	listed, err := packages.Load(&packages.Config{Dir: p.dir, Mode: mode}, patterns...)
 	for pkg := range packages.Postorder(listed) {
-		if p.units[pkg.ID] != nil {
-			continue
+		if p.units[pkg.ID] == nil {
+			u := &unit{Package: pkg}
+			u.annotated = sync.OnceValue(u.mayHoldDirective)
+			u.fromSource = sync.OnceValue(func() bool { return p.needsSource(u) })
+			p.units[pkg.ID] = u
 		}
-		u := &unit{Package: pkg}
-		u.annotated = sync.OnceValue(func() bool { return !u.standard() && slices.ContainsFunc(u.sources(), mayHoldDirective) })
-		// Export data has no comments and no unexported constants. And a package
-		// that is read from source cannot be mixed with the compiled form of one
-		// that imports it.
-		u.fromSource = sync.OnceValue(func() bool {
-			return u.editable() || !u.standard() && (u.annotated() || slices.ContainsFunc(p.imports(u), func(dep *unit) bool { return dep.fromSource() }))
-		})
-		p.units[pkg.ID] = u
 	}
 	return listed, err
+}
+
+// needsSource reports whether export data will not do for u. That has no comments and
+// no unexported constants, and cannot be mixed with the source of a package that u imports.
+func (p *program) needsSource(u *unit) bool {
+	if u.standard() {
+		return false
+	}
+	return u.editable() || u.annotated() ||
+		slices.ContainsFunc(p.imports(u), func(dep *unit) bool { return dep.fromSource() })
 }
 
 func (p *program) listRoots(patterns []string) ([]*unit, error) {
@@ -87,10 +99,11 @@ func (p *program) listRoots(patterns []string) ([]*unit, error) {
 	}
 	var roots []*unit
 	for _, pkg := range listed {
+		isBroken := len(pkg.Errors) > 0 && len(pkg.GoFiles)+len(pkg.IgnoredFiles) == 0
 		switch {
 		case pkg.ID == "command-line-arguments":
 			return nil, errors.New("toolgen takes packages, not Go files; name the directory")
-		case pkg.Dir == "" || len(pkg.Errors) > 0 && len(pkg.GoFiles)+len(pkg.IgnoredFiles) == 0:
+		case pkg.Dir == "" || isBroken:
 			return nil, fmt.Errorf("cannot load %s: %s", pkg.ID, firstError(pkg))
 		}
 		p.units[pkg.ID].root = true
@@ -115,18 +128,33 @@ func firstError(pkg *packages.Package) string {
 func (u *unit) standard() bool { return u.Module == nil && !u.root }
 
 // editable reports whether the user can change u's source.
-func (u *unit) editable() bool { return u.root || u.Module != nil && u.Module.Main }
+func (u *unit) editable() bool { return u.root || (u.Module != nil && u.Module.Main) }
 
-// sources returns u's Go files, less toolgen's own.
+// sources returns u's Go files, without toolgen's own.
 func (u *unit) sources() []string {
 	return slices.DeleteFunc(slices.Clone(u.GoFiles), isOutput)
 }
 
 func isOutput(name string) bool { return filepath.Base(name) == model.GoFile }
 
-func mayHoldDirective(name string) bool {
+// mayHoldDirective reports whether u may have a directive in any build, without parsing it.
+func (u *unit) mayHoldDirective() bool {
+	if u.standard() {
+		return false
+	}
+	test := directive.MayHold
+	if u.editable() {
+		test = directive.MayHoldNearMiss
+	}
+	return slices.ContainsFunc(slices.Concat(u.sources(), u.IgnoredFiles), func(name string) bool {
+		return filepath.Ext(name) == ".go" && holds(name, test)
+	})
+}
+
+// holds reports whether test is true of the text of a file, or the file cannot be read.
+func holds(name string, test func(source string) bool) bool {
 	source, err := os.ReadFile(name)
-	return err != nil || directive.MayHold(string(source)) // the parser reports the error
+	return err != nil || test(string(source)) // the parser reports the error
 }
 
 // imports returns what u imports. Once u is parsed, that leaves out what only
@@ -161,10 +189,9 @@ func (f *file) importName(spec *ast.ImportSpec) string {
 	return filepath.Base(importPath(spec))
 }
 
-// annotatedDeps returns root and each package with directives that it depends
-// on, parsed. It lists the packages that only a directive's FUNC names.
-func (p *program) annotatedDeps(root *unit) ([]*unit, error) {
-	var found []*unit
+// sourceDeps returns root and each package that it depends on which is read from
+// source. It parses the annotated ones, and lists the packages that only a directive names.
+func (p *program) sourceDeps(root *unit) ([]*unit, error) {
 	seen := map[*unit]bool{}
 	for queue := []*unit{root}; len(queue) > 0; queue = queue[1:] {
 		u := queue[0]
@@ -174,10 +201,9 @@ func (p *program) annotatedDeps(root *unit) ([]*unit, error) {
 		seen[u] = true
 		if u.annotated() {
 			p.parseAll([]*unit{u})
-			found = append(found, u)
 		}
 		queue = append(queue, p.imports(u)...)
-		for _, path := range u.funcPaths {
+		for _, path := range u.namedPaths {
 			if p.units[path] == nil {
 				if _, err := p.list([]string{"pattern=" + path}); err != nil {
 					return nil, err
@@ -186,6 +212,5 @@ func (p *program) annotatedDeps(root *unit) ([]*unit, error) {
 			queue = append(queue, p.units[path])
 		}
 	}
-	slices.SortFunc(found, byPath)
-	return found, nil
+	return slices.SortedFunc(maps.Keys(seen), byPath), nil
 }

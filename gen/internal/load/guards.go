@@ -2,107 +2,223 @@ package load
 
 import (
 	"cmp"
-	"go/ast"
+	"fmt"
 	"go/types"
+	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/toolgen/toolgen/gen/internal/directive"
 	"github.com/toolgen/toolgen/gen/internal/model"
+	"github.com/toolgen/toolgen/internal/jsontag"
+	"github.com/toolgen/toolgen/runtime/wire"
 )
 
-// addErrors adds the errors of u that the model may read.
-func (b *builder) addErrors(pkg *model.Package, u *unit) {
-	for _, decl := range u.publicErrors {
-		obj := u.defs[decl.name]
-		if decl.name.Name == "_" && u != b.root || obj == nil {
-			continue
+// This file lists the guards that the runtime applies to a value whose type it meets
+// only at run time; see [wire.Guard].
+//
+// A guard can only leave a whole field out. Where a directive reaches deeper, as
+// "omit Books.Draft" does, the guard hides all of Books. It is the fallback, for
+// the types that dynamic.go can give no exact writer.
+
+// addGuards lists the guards of the types that the annotated packages declare.
+func (b *builder) addGuards(pkg *model.Package, annotated []*unit) {
+	var guards []wire.Guard
+	for _, u := range annotated {
+		for _, s := range slices.Concat(u.structs, b.otherBuilds(u).structs) {
+			guards = append(guards, s.guard(b.guardName(u.ID, s.name)))
 		}
-		if decl.value != nil {
-			obj = b.variable(decl.value)
-		}
-		var public []model.PublicError
-		switch obj := obj.(type) {
-		case *types.Var, *types.Const:
-			if types.AssignableTo(obj.Type(), errorType) && obj.Name() != "_" {
-				public = append(public, model.PublicError{Go: b.spellName(obj)})
-			}
-		case *types.TypeName:
-			t := obj.Type()
-			if obj.Name() == "_" {
-				t = types.Unalias(t)
-			}
-			// An error of a value type may be returned by pointer as well.
-			for _, t := range []types.Type{t, types.NewPointer(t)} {
-				if types.AssignableTo(t, errorType) && !isGeneric(obj.Type()) {
-					public = append(public, model.PublicError{Go: b.spell(t), IsType: true})
-				}
-			}
-		}
-		if public == nil && u.editable() {
-			b.diags.Add(decl.mark.Pos, "//tool:error needs an error variable, an error type that is not generic, or a blank declaration such as var _ = sql.ErrNoRows")
-		}
-		// One that this package cannot name stays hidden from its tools' callers.
-		pkg.Errors = append(pkg.Errors, slices.DeleteFunc(public, func(e model.PublicError) bool { return e.Go == nil })...)
 	}
-	slices.SortFunc(pkg.Errors, func(a, b model.PublicError) int { return cmp.Compare(a.Go.String(), b.Go.String()) })
+	for _, t := range b.annotatedTypes(annotated) {
+		guards = append(guards, b.typeGuard(t))
+	}
+	guards = slices.DeleteFunc(guards, holdsNothingBack)
+	guards = append(guards, b.lookalikes(guards)...)
+
+	slices.SortFunc(guards, func(x, y wire.Guard) int { return cmp.Compare(fmt.Sprint(x), fmt.Sprint(y)) })
+	pkg.Guards = slices.CompactFunc(guards, func(x, y wire.Guard) bool { return reflect.DeepEqual(x, y) })
 }
 
-// variable returns the variable or constant that expr names in the root package, or nil.
-func (b *builder) variable(expr ast.Expr) types.Object {
-	info := types.Info{Uses: map[*ast.Ident]types.Object{}}
-	if types.CheckExpr(b.fset, b.root.types, expr.Pos(), expr, &info) != nil {
+func holdsNothingBack(g wire.Guard) bool {
+	return len(g.Hidden) == 0 && g.Secret == nil && !g.AllSecret && !g.Converted
+}
+
+// guardName names a type for [wire.Guard]. The root's own types go without a path,
+// so that the output does not depend on where the package is.
+func (b *builder) guardName(path, name string) string {
+	if name == "" || path == b.root.ID {
+		return name
+	}
+	return path + "." + name
+}
+
+// guard returns what the directives on the fields of s hold back.
+func (s structDecl) guard(name string) wire.Guard {
+	g := wire.Guard{Type: name, Shape: s.shape(), Hidden: map[string]string{}}
+	for _, field := range s.fields {
+		field.addTo(&g, field.directives)
+	}
+	return g
+}
+
+func (s structDecl) shape() string {
+	fields := make([]reflect.StructField, len(s.fields))
+	for i, field := range s.fields {
+		fields[i] = reflect.StructField{Name: field.name, Tag: reflect.StructTag(field.tag)}
+	}
+	return wire.Shape(fields)
+}
+
+// addTo adds f to g, if the directives hold back any part of it.
+func (f fieldDecl) addTo(g *wire.Guard, directives directive.Set) {
+	for _, d := range directives {
+		switch d.Leaf().Name {
+		case directive.Hide, directive.Only, directive.Omit:
+			g.Hidden[f.name] = cmp.Or(jsontag.Parse(f.tag).Name, f.name)
+		case directive.Secret:
+			if !slices.Contains(g.Secret, f.name) {
+				g.Secret = append(g.Secret, f.name)
+			}
+		}
+	}
+}
+
+// annotatedTypes returns the named types on which, or on whose fields, a directive
+// stands, in the given packages or by a blank declaration.
+func (b *builder) annotatedTypes(annotated []*unit) (found []*types.Named) {
+	add := func(obj types.Object) {
+		if named, ok := types.Unalias(obj.Type()).(*types.Named); ok && !b.inSomeBuildsOnly(named.Obj()) {
+			found = append(found, named)
+		}
+	}
+	for _, u := range annotated {
+		if u.types == nil {
+			continue
+		}
+		withDirectives := model.Names{}
+		for _, s := range u.structs {
+			if slices.ContainsFunc(s.fields, func(f fieldDecl) bool { return f.directives != nil }) {
+				withDirectives[s.name] = true
+			}
+		}
+		for _, name := range u.types.Scope().Names() {
+			obj, ok := u.types.Scope().Lookup(name).(*types.TypeName)
+			if ok && !obj.IsAlias() && (withDirectives[name] || u.notes[obj.Pos()].Set != nil) {
+				add(obj)
+			}
+		}
+	}
+	for _, u := range b.blankSources() {
+		for _, spec := range u.blankTypes {
+			if obj := u.defs[spec.Name]; obj != nil {
+				add(obj)
+			}
+		}
+	}
+	return found
+}
+
+// typeGuard returns what the directives on t, and on its fields, hold back.
+func (b *builder) typeGuard(t *types.Named) wire.Guard {
+	if t.Obj().Pkg() == nil {
+		return wire.Guard{}
+	}
+	notes, name := b.typeNotes(t), b.guardName(t.Obj().Pkg().Path(), t.Obj().Name())
+	g := wire.Guard{Type: name}
+	if fields, ok := t.Underlying().(*types.Struct); ok {
+		var s structDecl
+		for i := range fields.NumFields() {
+			s.fields = append(s.fields, fieldDecl{fields.Field(i).Name(), fields.Tag(i), b.directivesOn(fields.Field(i))})
+		}
+		g = s.guard(name)
+		var paths directive.Set
+		for _, p := range b.results.typePaths(t) {
+			paths = append(paths, p.by)
+		}
+		addPaths(&g, fields, paths, map[*types.Struct]bool{})
+	}
+	g.AllSecret = notes.Has(directive.Secret)
+	g.Converted = notes.Has(directive.Convert)
+	return g
+}
+
+// directivesOn returns the directives on a field, without reading the comments of a
+// package that has none.
+func (b *builder) directivesOn(field *types.Var) directive.Set {
+	if u := b.unitOf(field); u == nil || !u.annotated() {
 		return nil
 	}
-	name, _ := expr.(*ast.Ident)
-	if selector, ok := expr.(*ast.SelectorExpr); ok {
-		name = selector.Sel
-	}
-	if obj := info.Uses[name]; obj != nil && obj.Parent() != nil { // a field has none
-		return obj
-	}
-	return nil
+	return b.noteOn(field).Set
 }
 
-// addGuarded lists the hidden and secret parts of u's types, which a result may
-// hold inside an interface.
-func addGuarded(pkg *model.Package, u *unit) {
-	add := func(name string, n note) {
-		if n.Has(directive.Hide) {
-			pkg.Hidden = append(pkg.Hidden, name)
-		} else if n.Has(directive.Secret) {
-			pkg.Secret = append(pkg.Secret, name)
-		}
-	}
-	for _, field := range u.guarded {
-		add("."+field.name, field.note)
-	}
-	if u.types == nil {
+// addPaths adds to g the fields of s, promoted ones too, that a path among a type's
+// directives reaches into.
+func addPaths(g *wire.Guard, s *types.Struct, directives directive.Set, seen map[*types.Struct]bool) {
+	if seen[s] {
 		return
 	}
-	for _, name := range u.types.Scope().Names() {
-		obj, ok := u.types.Scope().Lookup(name).(*types.TypeName)
-		if !ok || obj.IsAlias() {
+	seen[s] = true
+	for i := range s.NumFields() {
+		field := fieldDecl{name: s.Field(i).Name(), tag: s.Tag(i)}
+		startsHere := func(path string) bool { return strings.HasPrefix(path+".", field.name+".") }
+		kept := !directives.Has(directive.Only)
+		for _, d := range directives {
+			switch {
+			case d.Name == directive.Only:
+				kept = kept || slices.Contains(d.Words, field.name)
+			case d.Name == directive.Omit && slices.ContainsFunc(d.Words, startsHere),
+				d.Name == directive.Field && startsHere(d.Words[0]):
+				field.addTo(g, directive.Set{d})
+			}
+		}
+
+		embedded, isStruct := pointee(s.Field(i).Type()).Underlying().(*types.Struct)
+		flattened := s.Field(i).Embedded() && isStruct && jsontag.Parse(field.tag).Name == ""
+		switch {
+		case flattened && kept:
+			addPaths(g, embedded, directives.Without(directive.Only), seen)
+		case flattened:
+			addPaths(g, embedded, directives, seen)
+		case !kept && s.Field(i).Exported():
+			field.addTo(g, directives.Only(directive.Only))
+		}
+	}
+}
+
+// lookalikes returns an empty guard for each struct that is declared with the shape
+// of a guarded one, and so would be taken for a type that is derived from it.
+func (b *builder) lookalikes(guards []wire.Guard) (found []wire.Guard) {
+	shapes, guarded, fieldNames := model.Names{}, model.Names{}, model.Names{}
+	for _, g := range guards {
+		shapes[g.Shape], guarded[g.Type] = true, true
+		for _, name := range slices.AppendSeq(slices.Clone(g.Secret), maps.Keys(g.Hidden)) {
+			fieldNames[name] = true
+		}
+	}
+	if len(fieldNames) == 0 {
+		return nil
+	}
+	mentionsField := func(source string) bool {
+		for name := range fieldNames {
+			if strings.Contains(source, name) {
+				return true
+			}
+		}
+		return false
+	}
+	for _, u := range b.deps {
+		if !u.editable() || !slices.ContainsFunc(u.sources(), func(name string) bool { return holds(name, mentionsField) }) {
 			continue
 		}
-		qualified := u.types.Name() + "." + name
-		add(qualified, u.notes[obj.Pos()])
-		if fields, ok := obj.Type().Underlying().(*types.Struct); ok {
-			for field := range fields.Fields() {
-				add(qualified+"."+field.Name(), u.notes[field.Pos()])
+		b.parseAll([]*unit{u})
+		for _, s := range u.structs {
+			name := b.guardName(u.ID, s.name)
+			isCertain := name != "" && !u.derived[s.name] && !s.file.constrained()
+			if isCertain && !guarded[name] && shapes[s.shape()] {
+				found = append(found, wire.Guard{Type: name, Shape: s.shape()})
 			}
 		}
 	}
-}
-
-func (b *builder) addBlankSecrets(pkg *model.Package) {
-	for _, spec := range b.root.blankTypes {
-		if obj := b.root.defs[spec.Name]; obj != nil && b.root.notes[spec.Name.Pos()].Has(directive.Secret) {
-			name, _, _ := strings.Cut(display(types.Unalias(obj.Type())), "[")
-			pkg.Secret = append(pkg.Secret, name)
-		}
-	}
-	slices.Sort(pkg.Hidden)
-	slices.Sort(pkg.Secret)
-	pkg.Hidden, pkg.Secret = slices.Compact(pkg.Hidden), slices.Compact(pkg.Secret)
+	return found
 }

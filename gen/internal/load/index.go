@@ -1,16 +1,18 @@
 package load
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
+	"go/types"
 	"slices"
-	"sort"
 	"strings"
 
 	"golang.org/x/mod/module"
 
 	"github.com/toolgen/toolgen/gen/internal/diag"
 	"github.com/toolgen/toolgen/gen/internal/directive"
+	"github.com/toolgen/toolgen/gen/internal/model"
 )
 
 // An index holds the comments of a package by what they stand on. It comes from
@@ -18,13 +20,21 @@ import (
 type index struct {
 	notes        map[token.Pos]note // by the position of the declared name
 	clause       directive.Set      // on the package clause, in any file
-	nolints      directive.Set      // on anything
 	tools        []toolDecl
+	outputs      []*ast.TypeSpec // those marked //tool:output
 	blankTypes   []*ast.TypeSpec // type _ = T
 	publicErrors []errorDecl
-	guarded      []guardedField // those of anonymous structs
-	funcPaths    []string       // the packages that a FUNC may be in
+
+	structs []structDecl
+	derived model.Names // the types, local ones too, that are not declared with a struct of their own
+
+	packageWide directive.Set // those that shape the output even if no tool uses their declaration
+	nolints     directive.Set // on anything
+	namedPaths  []string      // the packages that directives may name, which no file need import
 }
+
+// generates reports whether there is anything to generate for the package.
+func (x *index) generates() bool { return len(x.tools)+len(x.outputs) > 0 }
 
 // A note is the comments on one declaration.
 type note struct {
@@ -34,13 +44,28 @@ type note struct {
 	directive.Set
 }
 
-// A toolDecl is a function or method that declares an effect.
+// effects are the directives that make a tool.
+var effects = []directive.Name{directive.Read, directive.Write, directive.Destructive}
+
+// A toolDecl is a function, a method or a blank variable that declares an effect.
 type toolDecl struct {
 	name   *ast.Ident
+	value  ast.Expr // of a blank variable
 	file   *file
 	note   note
-	params []note
+	params []note // nil for a blank variable
 }
+
+// goName returns what the source calls the tool's function.
+func (d toolDecl) goName() string {
+	if d.value != nil {
+		return types.ExprString(d.value)
+	}
+	return d.name.Name
+}
+
+// funcName is goName without any package, receiver or type arguments.
+func (d toolDecl) funcName() string { return cmp.Or(baseName(d.value), d.name).Name }
 
 // An errorDecl is a variable or type marked //tool:error.
 type errorDecl struct {
@@ -49,34 +74,30 @@ type errorDecl struct {
 	mark  *directive.Directive
 }
 
-type guardedField struct {
-	name string
-	note note
-}
-
 // An indexer adds one file to an index.
 type indexer struct {
 	*index
 	fset     *token.FileSet
 	file     *file
 	diags    *diag.List
-	attached map[*ast.CommentGroup]bool // true if it follows code on its line
-	named    map[ast.Expr]bool          // the types that a declaration names
-	receiver string                     // of the method being read
+	sites    map[*ast.CommentGroup]directive.Site // of the comments that stand on a declaration
+	receiver string                               // of the method being read
 }
 
 func newIndex(fset *token.FileSet, files []*file, diags *diag.List) index {
-	x := index{notes: map[token.Pos]note{}}
+	x := index{notes: map[token.Pos]note{}, derived: model.Names{}}
 	for _, f := range files {
-		in := indexer{index: &x, fset: fset, file: f, diags: diags, attached: map[*ast.CommentGroup]bool{}, named: map[ast.Expr]bool{}}
+		in := indexer{index: &x, fset: fset, file: f, diags: diags, sites: map[*ast.CommentGroup]directive.Site{}}
 		for _, d := range in.read(directive.OnPackage, f.Doc, nil).Set {
 			if x.clause.Admits(d, diags) {
 				x.clause = append(x.clause, d)
 			}
 		}
 		inspectDeclarations(f.File, in.visit)
+		in.addStructs()
 		in.checkTheRest()
 	}
+	x.packageWide = append(x.packageWide, x.clause.Without(directive.Nolint)...)
 	return x
 }
 
@@ -99,9 +120,6 @@ func (in *indexer) visit(node ast.Node) {
 			n := in.read(directive.OnField, field.Doc, field.Comment)
 			for _, name := range fieldNames(field) {
 				in.notes[name.Pos()] = n
-				if !in.named[node] && n.Has(directive.Hide, directive.Secret) {
-					in.guarded = append(in.guarded, guardedField{name.Name, n})
-				}
 			}
 		}
 	case *ast.GenDecl:
@@ -109,27 +127,6 @@ func (in *indexer) visit(node ast.Node) {
 			in.spec(node, spec)
 		}
 	}
-}
-
-// fieldNames returns the names of a field, which for an embedded one is its type's.
-func fieldNames(field *ast.Field) []*ast.Ident {
-	for expr := field.Type; field.Names == nil; {
-		switch t := expr.(type) {
-		case *ast.Ident:
-			return []*ast.Ident{t}
-		case *ast.SelectorExpr:
-			expr = t.Sel
-		case *ast.StarExpr:
-			expr = t.X
-		case *ast.IndexExpr:
-			expr = t.X
-		case *ast.IndexListExpr:
-			expr = t.X
-		default:
-			return nil
-		}
-	}
-	return field.Names
 }
 
 func (in *indexer) spec(decl *ast.GenDecl, spec ast.Spec) {
@@ -142,145 +139,124 @@ func (in *indexer) spec(decl *ast.GenDecl, spec ast.Spec) {
 	}
 	switch spec := spec.(type) {
 	case *ast.TypeSpec:
-		n := in.read(directive.OnType, doc(spec.Doc), spec.Comment)
-		in.notes[spec.Name.Pos()] = n
-		in.named[spec.Type] = !spec.Assign.IsValid()
-		if spec.Name.Name == "_" && (n.Set != nil || n.prose != "") {
-			in.blankTypes = append(in.blankTypes, spec)
-		}
-		if mark := n.Get(directive.Error); mark != nil {
-			in.publicErrors = append(in.publicErrors, errorDecl{name: spec.Name, mark: mark})
-		}
+		in.typeSpec(spec, in.read(directive.OnType, doc(spec.Doc), spec.Comment))
 	case *ast.ValueSpec:
 		target := directive.OnVar
 		if decl.Tok == token.CONST {
 			target = directive.OnConst
+		} else if isBlankFunc(spec, doc(spec.Doc)) {
+			target = directive.OnFunc
 		}
 		n := in.read(target, doc(spec.Doc), spec.Comment)
-		for i, name := range spec.Names {
-			in.notes[name.Pos()] = n
-			if mark := n.Get(directive.Error); mark != nil {
-				declared := errorDecl{name: name, mark: mark}
-				if name.Name == "_" && i < len(spec.Values) {
-					declared.value = spec.Values[i]
-				}
-				in.publicErrors = append(in.publicErrors, declared)
-			}
+		if target == directive.OnFunc {
+			in.addTool(toolDecl{name: spec.Names[0], value: spec.Values[0], file: in.file, note: n})
+		} else {
+			in.valueSpec(spec, n)
 		}
 	}
 }
 
+// isBlankFunc reports whether the comments on spec are read as those of a function: it
+// is of the form var _ = x, and they do not say that x is an error.
+func isBlankFunc(spec *ast.ValueSpec, doc *ast.CommentGroup) bool {
+	isBlank := len(spec.Names) == 1 && spec.Names[0].Name == "_" && len(spec.Values) == 1
+	return isBlank && !directive.Among(directive.Error, doc, spec.Comment)
+}
+
+func (in *indexer) typeSpec(spec *ast.TypeSpec, n note) {
+	in.notes[spec.Name.Pos()] = n
+	if mark := n.Get(directive.Error); mark != nil {
+		in.publicErrors = append(in.publicErrors, errorDecl{name: spec.Name, mark: mark})
+	}
+	if n.Has(directive.Output) {
+		in.outputs = append(in.outputs, spec)
+	}
+	packageWide := n.Only(directive.Error, directive.Output, directive.Secret, directive.Convert,
+		directive.Only, directive.Omit, directive.Field)
+	if spec.Name.Name == "_" && (n.Set != nil || n.prose != "") {
+		in.blankTypes = append(in.blankTypes, spec)
+		packageWide = n.Set
+	}
+	in.packageWide = append(in.packageWide, packageWide...)
+}
+
+func (in *indexer) valueSpec(spec *ast.ValueSpec, n note) {
+	mark := n.Get(directive.Error)
+	for i, name := range spec.Names {
+		in.notes[name.Pos()] = n
+		if mark == nil {
+			continue
+		}
+		declared := errorDecl{name: name, mark: mark}
+		if name.Name == "_" && i < len(spec.Values) {
+			declared.value = spec.Values[i]
+		}
+		in.publicErrors = append(in.publicErrors, declared)
+		in.packageWide = append(in.packageWide, mark)
+	}
+}
+
 func (in *indexer) function(name *ast.Ident, signature *ast.FuncType, n note) {
-	params := in.params(signature.Params)
-	if n.Has(effects...) {
-		in.tools = append(in.tools, toolDecl{name, in.file, n, params})
+	in.notes[name.Pos()] = n
+	in.addTool(toolDecl{name: name, file: in.file, note: n, params: in.params(signature.Params)})
+}
+
+// addTool adds decl if it declares an effect. If not, no directive may stand on it.
+func (in *indexer) addTool(decl toolDecl) {
+	if decl.note.Has(effects...) {
+		in.tools = append(in.tools, decl)
 		return
 	}
-	if n.diags != nil { // a misspelled effect would explain all the rest
+	if decl.note.diags != nil { // a misspelled effect would explain all the rest
 		return
 	}
-	for _, n := range append([]note{n}, params...) {
+	for _, n := range append([]note{decl.note}, decl.params...) {
 		if n.Set != nil {
-			in.diags.Add(n.Set[0].Pos, "%s has no effect, because %s is not a tool; add //tool:read, //tool:write or //tool:destructive to its comment", n.Set[0], name.Name)
+			in.diags.Add(n.Set[0].Pos, "%s has no effect, because %s is not a tool; "+
+				"add //tool:read, //tool:write or //tool:destructive to its comment", n.Set[0], decl.goName())
 			return
 		}
 	}
 }
 
-// params returns a note for each parameter. The parser attaches no comment to
-// one, so they are matched by position: on the lines above it, or after it.
-func (in *indexer) params(list *ast.FieldList) []note {
-	type param struct {
-		start, end token.Pos
-		sharesType bool // with the one before it
-	}
-	var params []param
-	for _, field := range list.List {
-		if field.Names == nil {
-			params = append(params, param{field.Pos(), field.End(), false})
-		}
-		for i, name := range field.Names {
-			params = append(params, param{name.Pos(), name.End(), i > 0})
-		}
-		params[len(params)-1].end = field.End()
-	}
-
-	notes := make([]note, len(params))
-	previous := list.Opening
-	for i, p := range params {
-		next := list.Closing
-		if i+1 < len(params) {
-			next = params[i+1].start
-		}
-		var above, after *ast.CommentGroup
-		for _, group := range in.commentsBetween(previous, p.start) {
-			if in.line(group.Pos()) > in.line(previous) && in.line(group.End()) == in.line(p.start)-1 {
-				above = group
-			}
-		}
-		if groups := in.commentsBetween(p.end, next); len(groups) > 0 && in.line(groups[0].Pos()) == in.line(p.end) && in.line(next) > in.line(p.end) {
-			after = groups[0]
-		}
-		if notes[i] = in.read(directive.OnParam, above, after); p.sharesType && in.line(p.start) == in.line(previous) {
-			// As with fields, "x, y int" has one comment for both.
-			shared := notes[i-1]
-			shared.prose, shared.Set = shared.prose+notes[i].prose, slices.Concat(shared.Set, notes[i].Set)
-			for j := i; j == i || params[j+1].sharesType && in.line(params[j].start) == in.line(p.start); j-- {
-				notes[j] = shared
-			}
-		}
-		previous = p.end
-	}
-	return notes
-}
-
-func (in *indexer) commentsBetween(from, to token.Pos) []*ast.CommentGroup {
-	all := in.file.Comments
-	first := sort.Search(len(all), func(i int) bool { return all[i].Pos() >= from })
-	end := sort.Search(len(all), func(i int) bool { return all[i].Pos() >= to })
-	return all[first:max(first, end)]
-}
-
-func (in *indexer) line(pos token.Pos) int { return in.fset.PositionFor(pos, false).Line }
-
 // read returns the note made of the comment above a declaration and the one
 // after it. Either may be nil.
 func (in *indexer) read(on directive.Target, above, after *ast.CommentGroup) note {
 	var n note
-	var groups []*ast.CommentGroup
-	for _, group := range []*ast.CommentGroup{above, after} {
-		if group == nil {
-			continue
-		}
-		in.attached[group] = group == after
-		if groups = append(groups, group); len(groups) == 1 {
-			n.pos = in.fset.PositionFor(group.Pos(), false)
-		}
-		if n.prose == "" {
-			n.prose = group.Text()
-		}
+	groups := slices.DeleteFunc([]*ast.CommentGroup{above, after}, func(g *ast.CommentGroup) bool { return g == nil })
+	if len(groups) == 0 {
+		return n
 	}
+	n.pos = in.fset.PositionFor(groups[0].Pos(), false)
 	n.Set = directive.ParseAll(in.fset, groups, on, &n.diags)
+	for _, group := range groups {
+		in.sites[group] = directive.Site{On: on, Has: n.Set, FollowsCode: group == after}
+		n.prose = cmp.Or(n.prose, group.Text())
+	}
 	*in.diags = append(*in.diags, n.diags...)
 	in.nolints = append(in.nolints, n.Only(directive.Nolint)...)
 	for _, d := range n.Set {
-		in.addFuncPaths(d.Leaf())
+		in.addNamedPaths(d.Leaf())
 	}
 	return n
 }
 
-// addFuncPaths notes the packages that the functions of d may be in.
-func (in *indexer) addFuncPaths(d *directive.Directive) {
-	if d.Name != directive.Inject && d.Name != directive.Approve && d.Name != directive.Convert {
-		return
-	}
+// addNamedPaths notes the packages that d may name.
+func (in *indexer) addNamedPaths(d *directive.Directive) {
 	for _, word := range d.Words {
-		qualifier, _ := splitFunc(word)
+		qualifier := ""
+		switch d.Name {
+		case directive.Inject, directive.Approve, directive.Convert:
+			qualifier, _ = splitFunc(word)
+		case directive.Use:
+			qualifier = word
+		}
 		if qualifier == "" || qualifier == in.receiver {
 			continue
 		}
+		// It is passed to go list, which must not take it for a pattern.
 		if path := in.file.pathOf(qualifier); module.CheckImportPath(path) == nil && !strings.Contains(path, "...") {
-			in.funcPaths = append(in.funcPaths, path)
+			in.namedPaths = append(in.namedPaths, path)
 		}
 	}
 }
@@ -289,16 +265,15 @@ func (in *indexer) addFuncPaths(d *directive.Directive) {
 // that were meant as directives.
 func (in *indexer) checkTheRest() {
 	for _, group := range in.file.Comments {
-		followsCode, attached := in.attached[group]
+		site, attached := in.sites[group]
+		// This is a guess, and the user could not reword a library's comment.
+		if in.file.unit.editable() {
+			directive.CheckProse(in.fset, group, site, in.diags)
+		}
 		for _, comment := range group.List {
-			if !directive.Is(comment) {
-				// This is a guess, and the user could not reword a library's comment.
-				if in.file.unit.editable() {
-					directive.CheckProse(in.fset, comment, followsCode, in.diags)
-				}
-			} else if !attached {
-				in.diags.Add(in.fset.PositionFor(comment.Pos(), false),
-					"%s is attached to nothing; put it directly above one top-level declaration, field or parameter, with no blank line between",
+			if !attached && directive.Is(comment) {
+				in.diags.Add(in.fset.PositionFor(comment.Pos(), false), "%s is attached to nothing; "+
+					"put it directly above one top-level declaration, field or parameter, with no blank line between",
 					strings.Fields(comment.Text)[0])
 			}
 		}

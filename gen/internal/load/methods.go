@@ -26,7 +26,8 @@ func method(t types.Type, name string) (fn *types.Func, promoted bool) {
 	if fn == nil {
 		return nil, false
 	}
-	if want, ok := signatures[name]; ok && tuple(fn.Signature().Params())+" "+tuple(fn.Signature().Results()) != want {
+	signature := tuple(fn.Signature().Params()) + " " + tuple(fn.Signature().Results())
+	if want, ok := signatures[name]; ok && signature != want {
 		return nil, false
 	}
 	return fn, len(index) > 1
@@ -45,11 +46,19 @@ func hasMethod(t types.Type, name string) bool {
 	return fn != nil
 }
 
-// validates reports whether t itself declares a Validate method that is to run.
-// A library's may have any meaning, and any text in its errors.
+func hasMarshaler(t types.Type) bool {
+	return hasMethod(t, "MarshalJSON") || hasMethod(t, "UnmarshalJSON") ||
+		hasMethod(t, "MarshalText") || hasMethod(t, "UnmarshalText")
+}
+
+// validates reports whether t itself declares a Validate method that is to run. Those
+// of the standard library do not, as they come and go with the Go version.
 func (c *converter) validates(t types.Type) bool {
+	if c.direction != reading || types.IsInterface(t) {
+		return false
+	}
 	fn, promoted := method(t, "Validate")
-	return c.direction == reading && fn != nil && !promoted && c.inModule(fn) && !types.IsInterface(t)
+	return fn != nil && !promoted && c.unitOf(fn) != nil && !c.unitOf(fn).standard()
 }
 
 // codec converts t if it encodes itself in this direction, and reports whether it does.
@@ -61,32 +70,25 @@ func (c *converter) codec(m *model.Type, t types.Type, u use) bool {
 	if c.direction == writing {
 		verb, v2 = "Marshal", "MarshalJSONTo"
 	}
-	m.OwnCodec = hasMethod(t, "MarshalJSON") || hasMethod(t, "UnmarshalJSON") || hasMethod(t, "MarshalText") || hasMethod(t, "UnmarshalText")
+	m.OwnCodec = hasMarshaler(t)
 	basic, isBasic := t.Underlying().(*types.Basic)
 	asJSON, promoted := method(t, verb+"JSON")
 	switch {
 	case u.key && c.direction == writing && isBasic && basic.Kind() == types.String:
 		return false // as in encoding/json
 	case asJSON != nil && !u.key:
-		if m.Kind = model.JSON; promoted && !m.Notes.Has(directive.Schema) {
+		m.Kind = model.JSON
+		if promoted && !m.Notes.Has(directive.Schema) {
 			m.Notes.Set = append(c.inheritedSchema(receiverOf(asJSON)), m.Notes.Set...)
 		}
+		c.checkWrapped(m, t, verb+"JSON")
 	case hasMethod(t, verb+"Text"):
 		m.Kind = model.Text
+		c.checkWrapped(m, t, verb+"Text")
 	case hasMethod(t, v2) && !u.key:
 		invalid(m, "%s has %s, which generated code does not call; give it %sJSON as well", m.Display, v2, verb)
-		return true
 	default:
 		return false
-	}
-
-	// The method has the whole value to itself, so no directive within it would hold.
-	switch guard := c.guardWithin(t.Underlying(), map[types.Type]bool{}); {
-	case guard == nil:
-	case guard.Name == directive.Secret:
-		m.Notes.Set = append(directive.Set{guard}, m.Notes.Set...)
-	default:
-		invalid(m, "%s has its own %sJSON or %[2]sText, which would bypass the %s within it; use json:\"-\" and leave the field out of that method, or drop the method", m.Display, verb, guard)
 	}
 	return true
 }
@@ -98,38 +100,10 @@ func (c *converter) inheritedSchema(t *types.Named) directive.Set {
 		return nil
 	case wellKnown[qualifiedName(t)] == model.Time:
 		return directive.Set{{Name: directive.Schema, Text: `{"type":"string","format":"date-time"}`}}
+	case c.typeNotes(t).Has(directive.Schema):
+		return c.typeNotes(t).Only(directive.Schema)
 	}
-	return c.typeNotes(t).Only(directive.Schema)
-}
-
-// guardWithin returns a directive that holds back some part of t, or nil. It
-// prefers one that withholds a value to //tool:secret.
-func (c *converter) guardWithin(t types.Type, seen map[types.Type]bool) (guard *directive.Directive) {
-	consider := func(d *directive.Directive) {
-		if d != nil && (guard == nil || guard.Name == directive.Secret) && (d.Name != directive.Inject || c.direction == reading) {
-			guard = d
-		}
-	}
-	if seen[t] {
-		return nil
-	}
-	seen[t] = true
-	switch t := t.(type) {
-	case declaredType:
-		consider(c.typeNotes(t).Get(directive.Inject, directive.Secret))
-		consider(c.guardWithin(t.Underlying(), seen))
-	case interface{ Elem() types.Type }:
-		consider(c.guardWithin(t.Elem(), seen))
-	case *types.Struct:
-		for i := range t.NumFields() {
-			field := t.Field(i)
-			if u := c.unitOf(field); u != nil && u.fromSource() && (field.Exported() || field.Embedded()) && !parseTag(t.Tag(i)).skip {
-				consider(c.noteOn(field).Get(directive.Hide, directive.Inject, directive.Secret))
-				consider(c.guardWithin(field.Type(), seen))
-			}
-		}
-	}
-	return guard
+	return c.knownSchema(t)
 }
 
 // receiverOf returns the named type that fn is a method of, or nil.

@@ -191,11 +191,3 @@ func (b *builder) handwrittenPosition(obj types.Object) token.Position {
 	}
 	return at
 }
-
-// checkAlwaysBuilt reports obj, which shapes a schema, if only some builds have it.
-func (b *builder) checkAlwaysBuilt(obj types.Object) {
-	at := b.position(obj.Pos())
-	if f := b.files[at.Filename]; f != nil && b.inModule(obj) && f.constrained() {
-		b.diags.Add(at, "%s is declared in a build-constrained file, but %s", obj.Name(), sameEverywhere)
-	}
-}

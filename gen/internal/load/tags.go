@@ -8,38 +8,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/toolgen/toolgen/gen/internal/directive"
 	"github.com/toolgen/toolgen/gen/internal/model"
 )
-
-// A tag is a field's json tag.
-type tag struct {
-	name                              string
-	skip, omitEmpty, omitZero, quoted bool
-}
-
-func parseTag(all string) tag {
-	text := reflect.StructTag(all).Get("json")
-	parts := strings.Split(text, ",")
-	t := tag{
-		skip:      text == "-",
-		omitEmpty: slices.Contains(parts[1:], "omitempty"),
-		omitZero:  slices.Contains(parts[1:], "omitzero"),
-		quoted:    slices.Contains(parts[1:], "string"),
-	}
-	if !t.skip && !strings.ContainsFunc(parts[0], spoilsName) {
-		t.name = parts[0]
-	}
-	return t
-}
-
-// spoilsName reports whether encoding/json ignores a name that holds r. That is
-// why no key needs escaping.
-func spoilsName(r rune) bool {
-	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("!#$%&()*+-./:;<=>?@[]^_{|}~ ", r)
-}
 
 // readTags reads what other libraries' tags say of m, which is declared at pos.
 // What is not a constraint joins n, after what n says itself. The constraints are

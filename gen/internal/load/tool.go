@@ -2,7 +2,9 @@ package load
 
 import (
 	"cmp"
+	"go/token"
 	"go/types"
+	"maps"
 	"slices"
 
 	"github.com/toolgen/toolgen/gen/internal/directive"
@@ -12,48 +14,141 @@ import (
 	"github.com/toolgen/toolgen/runtime/schema"
 )
 
-func (d toolDecl) toolName() string {
-	if name := d.note.Get(directive.Rename); name != nil {
-		return name.Words[0]
-	}
-	return words.SnakeCase(d.name.Name)
+// A toolFunc is a tool's declaration, and the function behind it. That is the declared
+// one, or the one that a blank declaration names; what follows treats both alike.
+type toolFunc struct {
+	toolDecl
+	obj       types.Object     // a function, a method, or a variable that holds a function
+	signature *types.Signature // with any type arguments in place
+	receiver  *types.Named     // nil unless it is a method
+	call      model.Func
+	toolName  string
 }
 
-// callable reports whether generated code can call fn. If not, it says why.
-func (b *builder) callable(fn *types.Func, decl toolDecl) bool {
-	signature, receiver := fn.Signature(), receiverOf(fn)
+// addTools adds the root's tools, and the receivers that they need.
+func (b *builder) addTools(pkg *model.Package) {
+	var funcs []*toolFunc
+	for _, decl := range b.root.tools {
+		if fn := b.toolFunc(decl); fn != nil {
+			funcs = append(funcs, fn)
+		}
+	}
+	b.nameLinks(funcs)
+
+	byName := map[string]*model.Tool{}
+	for _, fn := range funcs {
+		tool := b.tool(fn)
+		if other := byName[tool.Name]; other != nil {
+			b.diags.Conflict(tool.Pos, other.Pos, "%s and %s are both named %s; give one of them a //tool:name",
+				other.Func.Display, tool.Func.Display, tool.Name)
+		}
+		byName[tool.Name] = tool
+		pkg.Tools = append(pkg.Tools, tool)
+	}
+	slices.SortStableFunc(pkg.Tools, byToolName)
+	pkg.Receivers = slices.SortedFunc(maps.Values(b.receivers), func(x, y *model.Receiver) int {
+		return cmp.Or(cmp.Compare(x.Name, y.Name), cmp.Compare(x.Go.String(), y.Go.String()))
+	})
+}
+
+func byToolName(x, y *model.Tool) int { return cmp.Compare(x.Name, y.Name) }
+
+// nameLinks records the tool that each doc link, such as [Store.Cancel], stands for.
+func (b *builder) nameLinks(funcs []*toolFunc) {
+	byGoName := map[string][]string{}
+	for _, fn := range funcs {
+		b.toolNames[fn.call.Display] = fn.toolName
+		byGoName[fn.obj.Name()] = append(byGoName[fn.obj.Name()], fn.toolName)
+	}
+	// People write [Cancel] for a method too.
+	for goName, names := range byGoName {
+		if len(names) == 1 && b.root.types.Scope().Lookup(goName) == nil {
+			b.toolNames[goName] = names[0]
+		}
+	}
+}
+
+// toolFunc returns the function of decl. If generated code cannot call it, it says why,
+// and returns nil.
+func (b *builder) toolFunc(decl toolDecl) *toolFunc {
+	fn := &toolFunc{toolDecl: decl}
 	var problem string
-	switch {
-	case decl.file.constrained():
-		problem = "is in a build-constrained file, but " + sameEverywhere
-	case signature.TypeParams().Len() > 0 || receiver != nil && receiver.TypeParams().Len() > 0:
-		problem = "has type parameters, but a tool needs one schema; annotate a function that calls it with concrete types"
-	case signature.Recv() != nil && (receiver == nil || receiver.Obj().Name() == "_"):
-		problem = "is a method of a type that has no name or does not compile"
-	case fn.Name() == "_" || fn.Name() == "init" && receiver == nil:
-		problem = "cannot be called; give it another name"
-	default:
-		return true
+	if decl.value != nil {
+		problem = b.findBlankFunc(fn)
+	} else if declared, ok := b.root.defs[decl.name].(*types.Func); ok {
+		fn.obj, fn.signature, fn.receiver = declared, declared.Signature(), receiverOf(declared)
+		problem = uncallable(fn)
+		if problem == "" {
+			fn.call = b.function(declared)
+		}
+	} else {
+		return nil // it is declared twice, which the compiler will say
 	}
-	b.diags.Add(decl.note.Get(effects...).Pos, "the tool %s %s", fn.Name(), problem)
-	return false
+	if decl.file.constrained() {
+		problem = "is in a build-constrained file, but " + sameEverywhere
+	}
+	if problem != "" {
+		b.diags.Add(decl.note.Get(effects...).Pos, "the tool %s %s", decl.goName(), problem)
+		return nil
+	}
+
+	fn.toolName = words.SnakeCase(fn.obj.Name())
+	if d := decl.note.Get(directive.Rename); d != nil {
+		fn.toolName = d.Words[0]
+	} else if d := b.root.clause.Get(directive.Prefix); d != nil {
+		fn.toolName = d.Words[0] + fn.toolName
+	}
+	return fn
 }
 
-func (b *builder) tool(fn *types.Func, decl toolDecl) *model.Tool {
-	n := decl.note
+// uncallable says why generated code cannot call fn, or returns "".
+func uncallable(fn *toolFunc) string {
+	isMethod := fn.signature.Recv() != nil
+	name := fn.obj.Name()
+	switch {
+	case isMethod && (fn.receiver == nil || fn.receiver.Obj().Name() == "_"):
+		return "is a method of a type that has no name or does not compile"
+	case fn.signature.TypeParams().Len() > 0, isMethod && hasTypeParams(fn.receiver):
+		return "has type parameters, but a tool needs one schema; " +
+			"put its directives on a blank declaration that gives the types, as in var _ = First[int]"
+	case isMethod && isConstraint(fn.receiver):
+		return "is a method of a constraint, which no value can have as its type; declare it in an ordinary interface"
+	case name == "_", name == "init" && !isMethod:
+		return "cannot be called; give it another name"
+	}
+	return ""
+}
+
+// hasTypeParams reports whether t is generic, or is the receiver of a generic type's method.
+func hasTypeParams(t *types.Named) bool {
+	for arg := range t.TypeArgs().Types() {
+		if _, isParam := arg.(*types.TypeParam); isParam {
+			return true
+		}
+	}
+	return isGeneric(t)
+}
+
+func isConstraint(t types.Type) bool {
+	contract, ok := t.Underlying().(*types.Interface)
+	return ok && !contract.IsMethodSet()
+}
+
+func (b *builder) tool(fn *toolFunc) *model.Tool {
+	n := fn.note
 	tool := &model.Tool{
 		Tool: tree.Tool{
-			Name:        decl.toolName(),
-			Description: b.notes(n, fn, directive.OnFunc).Doc,
+			Name:        fn.toolName,
+			Description: b.describe(fn),
 			Effect:      schema.Effect(n.Get(effects...).Name),
 			Idempotent:  n.Has(directive.Idempotent),
 			Untrusted:   n.Has(directive.Untrusted),
 		},
-		Pos:    b.position(fn.Pos()),
+		Pos:    b.position(fn.name.Pos()),
 		DocPos: n.pos,
 		Notes:  n.Set,
 		Poll:   n.Has(directive.Poll),
-		Func:   b.function(fn),
+		Func:   fn.call,
 	}
 	if err := tree.CheckName(tool.Name); err != nil {
 		if d := n.Get(directive.Rename); d != nil {
@@ -68,211 +163,38 @@ func (b *builder) tool(fn *types.Func, decl toolDecl) *model.Tool {
 	if d := n.Get(directive.Timeout); d != nil {
 		tool.Timeout = d.Duration
 	}
-	for _, d := range n.Only(directive.Tag) {
-		tool.Tags = append(tool.Tags, d.Words...)
-	}
 	for _, d := range n.Only(directive.Request) {
 		tool.Requests = append(tool.Requests, d.Text)
+	}
+	for _, d := range n.Only(directive.Tag) {
+		tool.Tags = append(tool.Tags, d.Words...)
 	}
 	slices.Sort(tool.Tags)
 	tool.Tags = slices.Compact(tool.Tags)
 
-	b.addParams(tool, fn, b.paramNotes(fn, decl))
+	b.addParams(tool, fn)
 	b.addResult(tool, fn)
 	b.addApproval(tool, fn)
 	return tool
 }
 
-// paramNotes returns the comments on each parameter, with those of //tool:param.
-func (b *builder) paramNotes(fn *types.Func, decl toolDecl) []note {
-	params := slices.Collect(fn.Signature().Params().Variables())
-	notes := slices.Grow(slices.Clone(decl.params), len(params))[:len(params)]
-	var names []string
-	for _, param := range params {
-		names = append(names, param.Name())
+// describe returns the description of fn. A blank declaration that has no prose
+// takes that of its function.
+func (b *builder) describe(fn *toolFunc) string {
+	n := fn.note
+	if n.prose == "" && fn.value != nil {
+		n.prose = b.noteOn(fn.obj).prose
 	}
-	for _, d := range decl.note.Only(directive.Param) {
-		i := slices.IndexFunc(names, func(name string) bool { return name == d.Words[0] || words.SnakeCase(name) == d.Words[0] })
-		if i < 0 {
-			b.diags.Add(d.Pos, "//tool:param names %s, but %s has no such parameter%s", d.Words[0], fn.Name(), suggestion(d.Words[0], names))
-		} else if decl.params[i].prose != "" {
-			b.diags.Conflict(d.Pos, notes[i].pos, "%s has a comment as well as //tool:param; keep one", names[i])
-		} else {
-			notes[i].prose += d.Text + "\n"
-		}
-	}
-	b.addFieldDirectives(decl.note, names, notes)
-	return notes
+	// As a name of this package, so that doc links lead to its tools.
+	subject := types.NewVar(token.NoPos, b.root.types, fn.obj.Name(), fn.signature)
+	return b.notes(n, subject, directive.OnFunc).Doc
 }
 
-// An argument is a parameter that the model fills.
-type argument struct {
-	param *types.Var
-	index int
-	field model.Field
-}
-
-func (b *builder) addParams(tool *model.Tool, fn *types.Func, notes []note) {
-	signature := fn.Signature()
-	taken := model.Names{}
-	for _, name := range model.CallMembers {
-		taken[name] = true
+// positionOf returns where to report a parameter or a result of fn: at itself, or at the
+// blank declaration, which is where the user can do something about it.
+func (b *builder) positionOf(fn *toolFunc, v *types.Var) token.Position {
+	if fn.value != nil {
+		return b.position(fn.name.Pos())
 	}
-	var arguments []argument
-	var injected []injectedField
-	for i := range signature.Params().Len() {
-		param, n := signature.Params().At(i), notes[i]
-		if i == 0 && isContext(param.Type()) {
-			tool.Params = append(tool.Params, model.Param{Context: true})
-			for _, d := range n.Set {
-				b.diags.Add(d.Pos, "%s has no effect on the context; put it directly above the parameter that it is for", d)
-			}
-			continue
-		}
-		name := param.Name()
-		if name == "_" {
-			name = ""
-		}
-		p := model.Param{
-			Name:     taken.Claim(cmp.Or(name, "arg")),
-			Go:       b.spell(param.Type()),
-			Variadic: signature.Variadic() && i == signature.Params().Len()-1,
-		}
-		tool.Params = append(tool.Params, p)
-		key, path := words.SnakeCase(name), []model.Step{{Name: p.Name, Pointer: isPointer(param.Type())}}
-
-		if by := cmp.Or(n.Get(directive.Inject), b.typeDirective(param.Type(), directive.Inject)); by != nil {
-			injected = append(injected, injectedField{key, path, param.Type(), by})
-			if b.checkInjected(n, by); p.Go == nil {
-				b.diags.Add(b.position(param.Pos()), "generated code cannot name the type of %s: %s", param.Name(), b.typeErrorAt(param.Pos()))
-			}
-			continue
-		}
-		if d := n.Get(directive.Rename); d != nil {
-			key = d.Words[0]
-		}
-		arguments = append(arguments, argument{param, i, model.Field{
-			Value:    b.arguments.value(param, b.notes(n, param, directive.OnParam), model.Capitalized(fn.Name())+model.Capitalized(p.Name)),
-			Key:      key,
-			Path:     path,
-			Optional: optionalByType(param.Type()) || p.Variadic,
-		}})
-	}
-
-	for _, field := range append(injected, b.addArguments(tool, arguments)...) {
-		if injection, ok := b.injection(field, fn); ok {
-			tool.Injections = append(tool.Injections, injection)
-		}
-	}
-}
-
-func isContext(t types.Type) bool { return qualifiedName(types.Unalias(t)) == contextName }
-
-// plainStruct returns the struct that t is or points to, or nil.
-func plainStruct(t *model.Type) *model.Type {
-	if t = t.Bare(); t.Kind == model.Pointer {
-		t = t.Elem.Bare()
-	}
-	if t.Kind != model.Struct {
-		return nil
-	}
-	return t
-}
-
-// addArguments sets tool.Args, and returns the injected fields among them.
-func (b *builder) addArguments(tool *model.Tool, arguments []argument) (injected []injectedField) {
-	all := &model.Type{Kind: model.Struct}
-	tool.Args = model.Field{Value: model.Value{Type: all, Pos: tool.Pos}}
-	for _, arg := range arguments {
-		field, inner := arg.field, plainStruct(arg.field.Type)
-		inline := field.Notes.Get(directive.Inline)
-		whole := len(arguments) == 1 && inner != nil && !field.Notes.Has(directive.Rename)
-		switch {
-		case inline != nil && inner == nil && field.Type.Innermost().Kind != model.Invalid:
-			b.diags.Add(inline.Pos, "//tool:inline needs a struct with no marshaler of its own, but %s is %s", arg.param.Name(), field.Type.Display)
-			continue
-		case !whole && (inline == nil || inner == nil):
-			if field.Key == "" {
-				b.diags.Add(field.Pos, "this parameter needs a name, which the model sees as its key; name it, or add //tool:name")
-			} else {
-				all.Fields = append(all.Fields, field)
-			}
-			continue
-		}
-
-		idle := field.Notes.Without(directive.Inline, directive.Secret, directive.Nolint, directive.Description)
-		for _, d := range idle.Without(pathDirectives...) {
-			b.diags.Add(d.Pos, "%s has no effect on %s, whose fields are the arguments; put it on one of them", d, field.Type.Display)
-		}
-		for _, f := range b.arguments.injected[inner] {
-			f.path = slices.Concat(field.Path, f.path)
-			injected = append(injected, f)
-		}
-		if whole {
-			tool.Args = field
-		} else {
-			tool.Params[arg.index].Allocate = field.Path[0].Pointer
-			inlineInto(all, field, inner)
-		}
-	}
-	return injected
-}
-
-// inlineInto adds to all the fields of inner, the struct that param holds.
-func inlineInto(all *model.Type, param model.Field, inner *model.Type) {
-	inherited := param.Notes.Only(directive.Nolint)
-	if secret := param.Directive(directive.Secret); secret != nil {
-		inherited = append(inherited, secret)
-	}
-	for _, field := range inner.Fields {
-		field.Path = slices.Concat(param.Path, field.Path)
-		field.Notes.Set = slices.Concat(field.Notes.Set, inherited, inner.Notes.Only(directive.Nolint))
-		all.Fields = append(all.Fields, field)
-	}
-	for _, path := range inner.Validators {
-		all.Validators = append(all.Validators, slices.Concat(param.Path, path))
-	}
-}
-
-var errorType = types.Universe.Lookup("error").Type()
-
-func (b *builder) addResult(tool *model.Tool, fn *types.Func) {
-	results := slices.Collect(fn.Signature().Results().Variables())
-	if n := len(results); n > 0 && types.Identical(results[n-1].Type(), errorType) {
-		tool.ReturnsError, results = true, results[:n-1]
-	}
-	if len(results) == 0 {
-		return
-	}
-	result := results[0]
-	t := result.Type()
-	if len(results) > 1 || !tool.ReturnsError && isConcreteError(t) {
-		b.diags.Add(b.position(result.Pos()), "%s must return (T, error), T, error or nothing; put several values in a struct, and declare an error as error", fn.Name())
-		return
-	}
-	tool.Result = &model.Result{Go: b.spell(t), Media: mediaShape(t)}
-	if tool.Result.Media == model.NoMedia {
-		notes := model.Notes{Set: tool.Notes.Only(directive.Only, directive.Omit)}
-		tool.Result.Value = b.results.value(result, notes, model.Capitalized(fn.Name())+"Result")
-	}
-}
-
-// isConcreteError reports whether t is such as *MyError, which as a result would
-// be encoded as a success, internals and all.
-func isConcreteError(t types.Type) bool {
-	return isPointer(t) && pointee(t).Underlying() != types.Typ[types.Invalid] && types.AssignableTo(t, errorType)
-}
-
-func mediaShape(t types.Type) model.MediaShape {
-	shape := model.OneMedia
-	switch outer := types.Unalias(t).(type) {
-	case *types.Pointer:
-		shape, t = model.MediaPointer, outer.Elem()
-	case *types.Slice:
-		shape, t = model.MediaSlice, outer.Elem()
-	}
-	if qualifiedName(types.Unalias(t)) != mediaName {
-		return model.NoMedia
-	}
-	return shape
+	return b.position(v.Pos())
 }

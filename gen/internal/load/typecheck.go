@@ -3,6 +3,7 @@ package load
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -19,11 +20,12 @@ func (p *program) need(u *unit) {
 	if u == nil || u.needed {
 		return
 	}
-	if u.needed = true; !u.fromSource() {
+	u.needed = true
+	if !u.fromSource() {
 		return
 	}
 	p.parseAll([]*unit{u})
-	for _, path := range u.funcPaths {
+	for _, path := range u.namedPaths {
 		p.need(p.units[path])
 	}
 	for _, f := range u.files {
@@ -65,11 +67,32 @@ func (p *program) importCompiled() error {
 	if paths == nil {
 		return nil
 	}
-	loaded, err := packages.Load(&packages.Config{Dir: p.dir, Fset: p.fset, Mode: packages.NeedName | packages.NeedTypes}, paths...)
+	p.status("waiting for the go command to compile " + p.summary(paths) + "; the build cache makes later runs quick")
+	config := &packages.Config{Dir: p.dir, Fset: p.fset, Mode: packages.NeedName | packages.NeedTypes}
+	loaded, err := packages.Load(config, paths...)
+	p.status("")
 	for _, pkg := range loaded {
 		p.units[pkg.ID].types = pkg.Types
 	}
 	return err
+}
+
+// summary names the modules of the packages, or the first few of them.
+func (p *program) summary(paths []string) string {
+	const named = 3
+	var modules []string
+	for _, path := range paths {
+		if m := p.units[path].Module; m != nil && !slices.Contains(modules, m.Path) {
+			modules = append(modules, m.Path)
+		}
+	}
+	switch {
+	case modules == nil:
+		return "the standard library"
+	case len(modules) > named:
+		return fmt.Sprintf("%s and %d more", strings.Join(modules[:named], ", "), len(modules)-named)
+	}
+	return strings.Join(modules, ", ")
 }
 
 // check returns the types of u, or nil if they are not to be had.
@@ -83,28 +106,32 @@ func (p *program) check(u *unit) *types.Package {
 		FakeImportC:      true,
 		Sizes:            types.SizesFor("gc", "amd64"), // the output is the same on every machine
 		Error:            func(err error) { u.typeErrors = append(u.typeErrors, err.(types.Error)) },
-		Importer: importer(func(path string) (*types.Package, error) {
-			pkg := u.Imports[path]
-			if pkg == nil {
-				return nil, errors.New("no such package")
-			}
-			if imported := p.check(p.units[pkg.ID]); imported != nil {
-				return imported, nil
-			}
-			if p.units[pkg.ID].needed {
-				return nil, errors.New(firstError(pkg))
-			}
-			unused := types.NewPackage(pkg.ID, cmp.Or(pkg.Name, "_"))
-			unused.MarkComplete()
-			return unused, nil
-		}),
+		Importer:         importer(func(path string) (*types.Package, error) { return p.importInto(u, path) }),
 	}
 	var syntax []*ast.File
 	for _, f := range u.files {
 		syntax = append(syntax, f.File)
 	}
-	u.types, _ = config.Check(u.ID, p.fset, syntax, &types.Info{Defs: u.defs})
+	u.types, _ = config.Check(u.ID, p.fset, syntax, &types.Info{Defs: u.defs}) // the errors are in typeErrors
 	return u.types
+}
+
+// importInto returns the types of a package that u imports. One that no declaration
+// uses has not been loaded, and an empty package stands in for it.
+func (p *program) importInto(u *unit, path string) (*types.Package, error) {
+	pkg := u.Imports[path]
+	if pkg == nil {
+		return nil, errors.New("no such package")
+	}
+	if imported := p.check(p.units[pkg.ID]); imported != nil {
+		return imported, nil
+	}
+	if p.units[pkg.ID].needed {
+		return nil, errors.New(firstError(pkg))
+	}
+	unused := types.NewPackage(pkg.ID, cmp.Or(pkg.Name, "_"))
+	unused.MarkComplete()
+	return unused, nil
 }
 
 type importer func(path string) (*types.Package, error)

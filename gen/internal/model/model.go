@@ -9,6 +9,7 @@ import (
 
 	"github.com/toolgen/toolgen/gen/internal/directive"
 	"github.com/toolgen/toolgen/internal/tree"
+	"github.com/toolgen/toolgen/runtime/wire"
 )
 
 // The files that toolgen writes into a package's directory.
@@ -30,12 +31,20 @@ type Package struct {
 	Errors    []PublicError
 	Nolint    []string // the rules that are off for the whole package
 
-	// Hidden and Secret list fields in the form that wire.Guarded takes.
-	Hidden, Secret []string
+	// Outputs are the typed answers, sorted by name. Each is a tool that only has
+	// arguments: its Func is the type, and its Name that of the generated variable.
+	Outputs []*Tool
+
+	// What the runtime needs to write a value whose type it meets only at run time.
+	Guards  []wire.Guard
+	Writers []*Type
 
 	Declared Names // in the package's scope, in any build
 	Imported Names // in any file's scope, which the package's may not repeat
 }
+
+// Generates reports whether there is anything to generate for p.
+func (p *Package) Generates() bool { return len(p.Tools)+len(p.Outputs) > 0 }
 
 // A Tool is one annotated function.
 type Tool struct {
@@ -59,9 +68,9 @@ type Tool struct {
 	AlwaysApprove bool
 	ApproveIf     *Func
 
-	Result       *Result // nil if it returns no value
-	ReturnsError bool
-	StatedOutput bool // a //tool:schema is part of Output, so nothing yet shows that it is true
+	Returns      []Return // one for each of the function's results
+	Result       *Result  // nil if it returns no value
+	StatedOutput bool     // a //tool:schema is part of Output, so nothing yet shows that it is true
 }
 
 // A Receiver is a type whose methods are tools.
@@ -74,6 +83,8 @@ type Receiver struct {
 type Func struct {
 	Ident
 	Receiver *Receiver // nil for a function
+	TypeArgs Spelling  // of a generic function, with their brackets
+	Display  string    // for messages and comments, such as "db.Queries.GetAuthor"
 }
 
 // A Param is one parameter of a tool's function.
@@ -82,11 +93,14 @@ type Param struct {
 	Go       Spelling
 	Context  bool
 	Variadic bool
+	Omitted  bool // it is variadic, and the call passes nothing for it
 	Allocate bool // a pointer that must not be nil, even if no key reaches it
 }
 
 // CallMembers are the names that the struct for a call uses for itself.
-var CallMembers = []string{"receiver", "result", "Read", "Inject", "NeedsApproval", "Run", "Write", "Media"}
+var CallMembers = []string{
+	"receiver", "result", "Read", "Inject", "Secrets", "NeedsApproval", "Run", "Write", "Media", "ResultTypes",
+}
 
 // An Injection is a value that the host supplies.
 type Injection struct {
@@ -95,7 +109,18 @@ type Injection struct {
 	Func    Func
 	Failure Failure
 	Address bool // the place is a pointer to what Func returns
+	Secrecy Secrecy
 }
+
+// A Secrecy says how much of a value is secret.
+type Secrecy int
+
+// The degrees of secrecy.
+const (
+	NotSecret Secrecy = iota
+	PartlySecret
+	WhollySecret
+)
 
 // A Failure says how a function reports that it has no value.
 type Failure int
@@ -107,12 +132,41 @@ const (
 	FailsWithFalse
 )
 
+// A Return says what becomes of one of a function's results.
+type Return struct {
+	Role  Role
+	Field string // of the Result's struct, if that is made of several results
+}
+
+// A Role is what a result is for.
+type Role int
+
+// The roles of a result.
+const (
+	Dropped Role = iota
+	Kept         // it is the tool's result, or a part of it
+	Found        // a bool; false is the error "not found"
+	Failed       // the final error
+)
+
 // A Result is the value that a tool returns.
 type Result struct {
 	Value
-	Go    Spelling
-	Media MediaShape // if not NoMedia, Value is unset
+	Go       Spelling
+	Media    MediaShape // if not NoMedia, Value is unset
+	Iterator Iterator   // if not NoIterator, Value is a slice of its elements
+	Combined bool       // it is a struct made of several results
 }
+
+// An Iterator says whether a tool returns its elements one by one.
+type Iterator int
+
+// The iterators that a tool may return.
+const (
+	NoIterator Iterator = iota
+	Seq                 // iter.Seq[T]
+	Seq2                // iter.Seq2[T, error]
+)
 
 // A MediaShape says how a tool returns images or files.
 type MediaShape int
@@ -138,7 +192,7 @@ type Ident struct {
 	Name    string
 }
 
-// A Spelling is a Go type or value as source code, less the choice of import names.
+// A Spelling is a Go type or value as source code, without the choice of import names.
 type Spelling []Token
 
 // A Token is an identifier or, if Text is set, any other source text.

@@ -59,6 +59,9 @@ type Type struct {
 	// the form which the Go type has elsewhere.
 	Variant bool
 
+	IsAlias bool // it is an alias in Go, whatever its Kind
+	Message bool // it is a protobuf message
+
 	// TakesNull is set for a known type that has a value of its own for null, as
 	// sql.NullString does. As an argument, it is optional.
 	TakesNull bool

@@ -23,7 +23,7 @@ import (
 
 // If this does not compile, the toolgen module that the build uses is older than
 // the toolgen that wrote this file. Upgrade the module, or generate again with it.
-const _ = runtime.UpgradeToolgenIfUndefinedV1
+const _ = runtime.UpgradeToolgenIfUndefinedV2
 
 // The names of the tools.
 const (
@@ -77,17 +77,17 @@ type toolCallGetOpen struct {
 	result   *open.Order
 }
 
-func (c *toolCallGetOpen) Read(r *wire.Reader) {
+func (call *toolCallGetOpen) Read(r *wire.Reader) {
 	r.EmptyObject()
 }
 
-func (c *toolCallGetOpen) Run(ctx context.Context) error {
-	c.result = c.receiver.GetOpen()
+func (call *toolCallGetOpen) Run(ctx context.Context) error {
+	call.result = call.receiver.GetOpen()
 	return nil
 }
 
-func (c *toolCallGetOpen) Write(w *wire.Writer) {
-	wire.WritePointer(w, &c.result, toolWriteOpenOrder)
+func (call *toolCallGetOpen) Write(w *wire.Writer) {
+	wire.WritePointer(w, &call.result, toolWriteOpenOrder)
 }
 
 // A toolCallPutOpaque is one call of [Store.PutOpaque].
@@ -97,17 +97,17 @@ type toolCallPutOpaque struct {
 	result   *opaque.Order
 }
 
-func (c *toolCallPutOpaque) Read(r *wire.Reader) {
-	toolReadOpaqueOrder(r, wire.New(&c.order))
+func (call *toolCallPutOpaque) Read(r *wire.Reader) {
+	toolReadOpaqueOrder(r, wire.New(&call.order))
 }
 
-func (c *toolCallPutOpaque) Run(ctx context.Context) error {
-	c.result = c.receiver.PutOpaque(c.order)
+func (call *toolCallPutOpaque) Run(ctx context.Context) error {
+	call.result = call.receiver.PutOpaque(call.order)
 	return nil
 }
 
-func (c *toolCallPutOpaque) Write(w *wire.Writer) {
-	wire.WritePointer(w, &c.result, toolWriteOpaqueOrder)
+func (call *toolCallPutOpaque) Write(w *wire.Writer) {
+	wire.WritePointer(w, &call.result, toolWriteOpaqueOrder)
 }
 
 // A toolCallPutOpen is one call of [Store.PutOpen].
@@ -117,17 +117,17 @@ type toolCallPutOpen struct {
 	result   *open.Order
 }
 
-func (c *toolCallPutOpen) Read(r *wire.Reader) {
-	toolReadOpenOrder(r, wire.New(&c.order))
+func (call *toolCallPutOpen) Read(r *wire.Reader) {
+	toolReadOpenOrder(r, wire.New(&call.order))
 }
 
-func (c *toolCallPutOpen) Run(ctx context.Context) error {
-	c.result = c.receiver.PutOpen(c.order)
+func (call *toolCallPutOpen) Run(ctx context.Context) error {
+	call.result = call.receiver.PutOpen(call.order)
 	return nil
 }
 
-func (c *toolCallPutOpen) Write(w *wire.Writer) {
-	wire.WritePointer(w, &c.result, toolWriteOpenOrder)
+func (call *toolCallPutOpen) Write(w *wire.Writer) {
+	wire.WritePointer(w, &call.result, toolWriteOpenOrder)
 }
 
 // A toolCallPutPart is one call of [Store.PutPart].
@@ -137,18 +137,46 @@ type toolCallPutPart struct {
 	result   *opaque.Order
 }
 
-func (c *toolCallPutPart) Read(r *wire.Reader) {
-	toolReadOpaqueOrder2(r, wire.New(&c.order))
+func (call *toolCallPutPart) Read(r *wire.Reader) {
+	toolReadOpaqueOrder2(r, wire.New(&call.order))
 }
 
-func (c *toolCallPutPart) Run(ctx context.Context) error {
-	c.result = c.receiver.PutPart(c.order)
+func (call *toolCallPutPart) Run(ctx context.Context) error {
+	call.result = call.receiver.PutPart(call.order)
 	return nil
 }
 
-func (c *toolCallPutPart) Write(w *wire.Writer) {
-	wire.WritePointer(w, &c.result, toolWriteOpaqueOrder2)
+func (call *toolCallPutPart) Write(w *wire.Writer) {
+	wire.WritePointer(w, &call.result, toolWriteOpaqueOrder2)
 }
+
+func (call *toolCallPutPart) ResultTypes() *wire.Types {
+	return wire.NewTypes(wire.TypeWriter(toolWriteOpaqueOrder2))
+}
+
+// toolTypes makes the directives hold for a value whose type is known only at run
+// time: inside an any, or from a hand-made or an overridden tool.
+var toolTypes = wire.Register[toolHome](
+	wire.TypeWriter(toolWriteAnypbAny),
+	wire.TypeWriter(toolWriteDurationpbDuration),
+	wire.TypeWriter(toolWriteEmptypbEmpty),
+	wire.TypeWriter(toolWriteFieldmaskpbFieldMask),
+	wire.TypeWriter(toolWriteOpaqueLine),
+	wire.TypeWriter(toolWriteOpaqueOrder),
+	wire.TypeWriter(toolWriteOpaqueOrder_Speed),
+	wire.TypeWriter(toolWriteOpaqueStatus),
+	wire.TypeWriter(toolWriteOpenLine),
+	wire.TypeWriter(toolWriteOpenOrder),
+	wire.TypeWriter(toolWriteOpenOrder_Speed),
+	wire.TypeWriter(toolWriteOpenStatus),
+	wire.TypeWriter(toolWriteStructpbNullValue),
+	wire.TypeWriter(toolWriteTimestamppbTimestamp),
+	wire.TypeWriter(toolWriteWrapperspbBytesValue),
+	wire.TypeWriter(toolWriteWrapperspbUInt32Value),
+)
+
+// toolHome stands for this package, whose types toolTypes names without a path.
+type toolHome struct{}
 
 // toolReadAnypbAny reads anypb.Any as json.RawMessage.
 func toolReadAnypbAny(r *wire.Reader, v *anypb.Any) {
@@ -513,6 +541,9 @@ func toolReadQuotedInt64(r *wire.Reader, v *int64) {
 
 // toolReadStructpbNullValue reads structpb.NullValue as json.RawMessage.
 func toolReadStructpbNullValue(r *wire.Reader, v *structpb.NullValue) {
+	if r.Null() {
+		return
+	}
 	var m json.RawMessage
 	wire.ReadRaw(r, &m)
 	if r.Accepted() {

@@ -11,7 +11,7 @@ import (
 
 // If this does not compile, the toolgen module that the build uses is older than
 // the toolgen that wrote this file. Upgrade the module, or generate again with it.
-const _ = runtime.UpgradeToolgenIfUndefinedV1
+const _ = runtime.UpgradeToolgenIfUndefinedV2
 
 // The names of the tools.
 const (
@@ -57,67 +57,67 @@ func Tools() *runtime.Registry {
 
 // A toolCallCheck is one call of [Check].
 type toolCallCheck struct {
-	arg Rules
+	arg1 Rules
 }
 
-func (c *toolCallCheck) Read(r *wire.Reader) {
-	toolReadRules(r, &c.arg)
+func (call *toolCallCheck) Read(r *wire.Reader) {
+	toolReadRules(r, &call.arg1)
 }
 
-func (c *toolCallCheck) Run(ctx context.Context) error {
-	Check(c.arg)
+func (call *toolCallCheck) Run(ctx context.Context) error {
+	Check(call.arg1)
 	return nil
 }
 
-func (c *toolCallCheck) Write(w *wire.Writer) {}
+func (call *toolCallCheck) Write(w *wire.Writer) {}
 
 // A toolCallDescribe is one call of [Describe].
 type toolCallDescribe struct {
-	arg Keywords
+	arg1 Keywords
 }
 
-func (c *toolCallDescribe) Read(r *wire.Reader) {
-	toolReadKeywords(r, &c.arg)
+func (call *toolCallDescribe) Read(r *wire.Reader) {
+	toolReadKeywords(r, &call.arg1)
 }
 
-func (c *toolCallDescribe) Run(ctx context.Context) error {
-	Describe(c.arg)
+func (call *toolCallDescribe) Run(ctx context.Context) error {
+	Describe(call.arg1)
 	return nil
 }
 
-func (c *toolCallDescribe) Write(w *wire.Writer) {}
+func (call *toolCallDescribe) Write(w *wire.Writer) {}
 
 // A toolCallExplain is one call of [Explain].
 type toolCallExplain struct {
-	arg Prose
+	arg1 Prose
 }
 
-func (c *toolCallExplain) Read(r *wire.Reader) {
-	toolReadProse(r, &c.arg)
+func (call *toolCallExplain) Read(r *wire.Reader) {
+	toolReadProse(r, &call.arg1)
 }
 
-func (c *toolCallExplain) Run(ctx context.Context) error {
-	Explain(c.arg)
+func (call *toolCallExplain) Run(ctx context.Context) error {
+	Explain(call.arg1)
 	return nil
 }
 
-func (c *toolCallExplain) Write(w *wire.Writer) {}
+func (call *toolCallExplain) Write(w *wire.Writer) {}
 
 // A toolCallRequire is one call of [Require].
 type toolCallRequire struct {
-	arg Presence
+	arg1 Presence
 }
 
-func (c *toolCallRequire) Read(r *wire.Reader) {
-	toolReadPresence(r, &c.arg)
+func (call *toolCallRequire) Read(r *wire.Reader) {
+	toolReadPresence(r, &call.arg1)
 }
 
-func (c *toolCallRequire) Run(ctx context.Context) error {
-	Require(c.arg)
+func (call *toolCallRequire) Run(ctx context.Context) error {
+	Require(call.arg1)
 	return nil
 }
 
-func (c *toolCallRequire) Write(w *wire.Writer) {}
+func (call *toolCallRequire) Write(w *wire.Writer) {}
 
 // toolReadIntSlice reads []int.
 func toolReadIntSlice(r *wire.Reader, v *[]int) {

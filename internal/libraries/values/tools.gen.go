@@ -22,7 +22,7 @@ import (
 
 // If this does not compile, the toolgen module that the build uses is older than
 // the toolgen that wrote this file. Upgrade the module, or generate again with it.
-const _ = runtime.UpgradeToolgenIfUndefinedV1
+const _ = runtime.UpgradeToolgenIfUndefinedV2
 
 // The names of the tools.
 const (
@@ -31,6 +31,11 @@ const (
 	ToolGetWith       = "get_with"
 	ToolPutWith       = "put_with"
 	ToolPutWithout    = "put_without"
+)
+
+// The schemas that several tools share.
+const (
+	toolOutputWithJSON = `{"type":"object","description":"WithJSON has the types whose own JSON is what their users expect.","properties":{"Text":{"anyOf":[{"type":"string"},{"type":"null"}]},"Bool":{"anyOf":[{"type":"boolean"},{"type":"null"}]},"Int2":{"anyOf":[{"type":"integer"},{"type":"null"}]},"Int8":{"anyOf":[{"type":"integer"},{"type":"null"}]},"Float4":{"anyOf":[{"type":"number"},{"type":"null"}]},"Uint32":{"anyOf":[{"type":"integer"},{"type":"null"}]},"Numeric":{"anyOf":[{"type":"number"},{"type":"string"},{"type":"null"}]},"UUID":{"anyOf":[{"type":"string"},{"type":"null"}]},"Date":{"anyOf":[{"type":"string"},{"type":"null"}]},"Timestamp":{"anyOf":[{"type":"string"},{"type":"null"}]},"Timestamptz":{"anyOf":[{"type":"string"},{"type":"null"}]},"Point":{"anyOf":[{"type":"string"},{"type":"null"}]},"DeletedAt":{"anyOf":[{"type":"string"},{"type":"null"}]},"Option":{"anyOf":[{"type":"array","items":{"type":"integer"}},{"type":"null"}]},"NullString":{"anyOf":[{"type":"string"},{"type":"null"}]},"NullInt":{"anyOf":[{"type":"integer"},{"type":"null"}]},"NullTime":{"anyOf":[{"type":"string"},{"type":"null"}]},"NullValue":{"anyOf":[{"type":"number"},{"type":"null"}]},"NullUUID":{"anyOf":[{"type":"string"},{"type":"null"}]},"Decimal":{"type":"string"},"NullDecimal":{"anyOf":[{"type":"string"},{"type":"null"}]},"BigInt":{"type":"integer"},"CivilDate":{"type":"string"},"CivilTime":{"type":"string"},"CivilDateTime":{"type":"string"},"ByDate":{"type":"object","additionalProperties":{"type":"integer"}},"Time":{"anyOf":[{"type":"string"},{"type":"null"}]},"MicroTime":{"anyOf":[{"type":"string"},{"type":"null"}]},"Duration":{"type":"string","description":"A duration such as \"1m30s\"."},"Fields":{},"Raw":{},"Quantity":{"type":"string"},"IntOrString":{"anyOf":[{"type":"integer"},{"type":"string"}]}}}`
 )
 
 // Tools returns the tools of this package.
@@ -57,7 +62,7 @@ func Tools(store *Store) *runtime.Registry {
 			Description: "Gives the last values that have their own JSON.",
 			Effect:      runtime.Read,
 			Input:       `{"type":"object","properties":{},"additionalProperties":false}`,
-			Output:      `{"type":"object","description":"WithJSON has the types whose own JSON is what their users expect.","properties":{"Text":{"anyOf":[{"type":"string"},{"type":"null"}]},"Bool":{"anyOf":[{"type":"boolean"},{"type":"null"}]},"Int2":{"anyOf":[{"type":"integer"},{"type":"null"}]},"Int8":{"anyOf":[{"type":"integer"},{"type":"null"}]},"Float4":{"anyOf":[{"type":"number"},{"type":"null"}]},"Uint32":{"anyOf":[{"type":"integer"},{"type":"null"}]},"Numeric":{"anyOf":[{"type":"number"},{"type":"string"},{"type":"null"}]},"UUID":{"anyOf":[{"type":"string"},{"type":"null"}]},"Date":{"anyOf":[{"type":"string"},{"type":"null"}]},"Timestamp":{"anyOf":[{"type":"string"},{"type":"null"}]},"Timestamptz":{"anyOf":[{"type":"string"},{"type":"null"}]},"Point":{"anyOf":[{"type":"string"},{"type":"null"}]},"DeletedAt":{"anyOf":[{"type":"string"},{"type":"null"}]},"Option":{"anyOf":[{"type":"array","items":{"type":"integer"}},{"type":"null"}]},"NullString":{"anyOf":[{"type":"string"},{"type":"null"}]},"NullInt":{"anyOf":[{"type":"integer"},{"type":"null"}]},"NullTime":{"anyOf":[{"type":"string"},{"type":"null"}]},"NullValue":{"anyOf":[{"type":"number"},{"type":"null"}]},"NullUUID":{"anyOf":[{"type":"string"},{"type":"null"}]},"Decimal":{"type":"string"},"NullDecimal":{"anyOf":[{"type":"string"},{"type":"null"}]},"BigInt":{"type":"integer"},"CivilDate":{"type":"string"},"CivilTime":{"type":"string"},"CivilDateTime":{"type":"string"},"ByDate":{"type":"object","additionalProperties":{"type":"integer"}},"Time":{"anyOf":[{"type":"string"},{"type":"null"}]},"MicroTime":{"anyOf":[{"type":"string"},{"type":"null"}]},"Duration":{"type":"string","description":"A duration such as \"1m30s\"."},"Fields":{},"Raw":{},"Quantity":{"type":"string"},"IntOrString":{"anyOf":[{"type":"integer"},{"type":"string"}]}}}`,
+			Output:      toolOutputWithJSON,
 			New:         func() runtime.Handler { return &toolCallGetWith{receiver: store} },
 		},
 		runtime.Tool{
@@ -65,7 +70,7 @@ func Tools(store *Store) *runtime.Registry {
 			Description: "Keeps values that have their own JSON, and gives them back.",
 			Effect:      runtime.Write,
 			Input:       `{"type":"object","properties":{"Text":{"anyOf":[{"type":"string"},{"type":"null"}]},"Bool":{"anyOf":[{"type":"boolean"},{"type":"null"}]},"Int2":{"anyOf":[{"type":"integer","minimum":-32768,"maximum":32767},{"type":"null"}]},"Int8":{"anyOf":[{"type":"integer"},{"type":"null"}]},"Float4":{"anyOf":[{"type":"number"},{"type":"null"}]},"Uint32":{"anyOf":[{"type":"integer","minimum":0,"maximum":4294967295},{"type":"null"}]},"Numeric":{"anyOf":[{"type":"number"},{"type":"null"}]},"UUID":{"anyOf":[{"type":"string","format":"uuid"},{"type":"null"}]},"Date":{"anyOf":[{"type":"string","format":"date"},{"type":"null"}]},"Timestamp":{"description":"A date and time such as \"2030-01-31T09:30:00\".","anyOf":[{"type":"string","pattern":"^[0-9]{4}-[0-9]{2}-[0-9]{2}T([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\\.[0-9]+)?(Z|[-+][0-9]{2}:[0-9]{2})?$"},{"type":"null"}]},"Timestamptz":{"anyOf":[{"type":"string","format":"date-time"},{"type":"null"}]},"Point":{"description":"In PostgreSQL's form, such as \"(1.5,2)\".","anyOf":[{"type":"string","pattern":"^\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\)$"},{"type":"null"}]},"DeletedAt":{"anyOf":[{"type":"string","format":"date-time"},{"type":"null"}]},"Option":{"anyOf":[{"type":"array","items":{"type":"integer"}},{"type":"null"}]},"NullString":{"anyOf":[{"type":"string"},{"type":"null"}]},"NullInt":{"anyOf":[{"type":"integer"},{"type":"null"}]},"NullTime":{"anyOf":[{"type":"string","format":"date-time"},{"type":"null"}]},"NullValue":{"anyOf":[{"type":"number"},{"type":"null"}]},"NullUUID":{"anyOf":[{"type":"string","format":"uuid"},{"type":"null"}]},"Decimal":{"type":"string","maxLength":400,"pattern":"^-?[0-9]+(\\.[0-9]+)?$"},"NullDecimal":{"anyOf":[{"type":"string","maxLength":400,"pattern":"^-?[0-9]+(\\.[0-9]+)?$"},{"type":"null"}]},"BigInt":{"type":"integer"},"CivilDate":{"type":"string","format":"date"},"CivilTime":{"type":"string","pattern":"^([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\\.[0-9]{1,9})?$"},"CivilDateTime":{"type":"string","pattern":"^[0-9]{4}-[0-9]{2}-[0-9]{2}T([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\\.[0-9]{1,9})?$"},"ByDate":{"type":"object","propertyNames":{"type":"string","format":"date"},"additionalProperties":{"type":"integer"}},"Time":{"anyOf":[{"type":"string","format":"date-time"},{"type":"null"}]},"MicroTime":{"anyOf":[{"type":"string","format":"date-time"},{"type":"null"}]},"Duration":{"type":"string","description":"A duration such as \"1m30s\".","pattern":"^(0|-?([0-9]+(\\.[0-9]+)?(ns|us|µs|ms|s|m|h))+)$"},"Fields":{},"Raw":{},"Quantity":{"type":"string","description":"A quantity such as \"500m\" or \"2Gi\".","maxLength":400,"pattern":"^[-+]?([0-9]+(\\.[0-9]*)?|\\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$"},"IntOrString":{"anyOf":[{"type":"integer"},{"type":"string"}]}},"additionalProperties":false}`,
-			Output:      `{"type":"object","description":"WithJSON has the types whose own JSON is what their users expect.","properties":{"Text":{"anyOf":[{"type":"string"},{"type":"null"}]},"Bool":{"anyOf":[{"type":"boolean"},{"type":"null"}]},"Int2":{"anyOf":[{"type":"integer"},{"type":"null"}]},"Int8":{"anyOf":[{"type":"integer"},{"type":"null"}]},"Float4":{"anyOf":[{"type":"number"},{"type":"null"}]},"Uint32":{"anyOf":[{"type":"integer"},{"type":"null"}]},"Numeric":{"anyOf":[{"type":"number"},{"type":"string"},{"type":"null"}]},"UUID":{"anyOf":[{"type":"string"},{"type":"null"}]},"Date":{"anyOf":[{"type":"string"},{"type":"null"}]},"Timestamp":{"anyOf":[{"type":"string"},{"type":"null"}]},"Timestamptz":{"anyOf":[{"type":"string"},{"type":"null"}]},"Point":{"anyOf":[{"type":"string"},{"type":"null"}]},"DeletedAt":{"anyOf":[{"type":"string"},{"type":"null"}]},"Option":{"anyOf":[{"type":"array","items":{"type":"integer"}},{"type":"null"}]},"NullString":{"anyOf":[{"type":"string"},{"type":"null"}]},"NullInt":{"anyOf":[{"type":"integer"},{"type":"null"}]},"NullTime":{"anyOf":[{"type":"string"},{"type":"null"}]},"NullValue":{"anyOf":[{"type":"number"},{"type":"null"}]},"NullUUID":{"anyOf":[{"type":"string"},{"type":"null"}]},"Decimal":{"type":"string"},"NullDecimal":{"anyOf":[{"type":"string"},{"type":"null"}]},"BigInt":{"type":"integer"},"CivilDate":{"type":"string"},"CivilTime":{"type":"string"},"CivilDateTime":{"type":"string"},"ByDate":{"type":"object","additionalProperties":{"type":"integer"}},"Time":{"anyOf":[{"type":"string"},{"type":"null"}]},"MicroTime":{"anyOf":[{"type":"string"},{"type":"null"}]},"Duration":{"type":"string","description":"A duration such as \"1m30s\"."},"Fields":{},"Raw":{},"Quantity":{"type":"string"},"IntOrString":{"anyOf":[{"type":"integer"},{"type":"string"}]}}}`,
+			Output:      toolOutputWithJSON,
 			New:         func() runtime.Handler { return &toolCallPutWith{receiver: store} },
 		},
 		runtime.Tool{
@@ -85,17 +90,17 @@ type toolCallAddProduct struct {
 	result Product
 }
 
-func (c *toolCallAddProduct) Read(r *wire.Reader) {
-	toolReadProduct(r, &c.p)
+func (call *toolCallAddProduct) Read(r *wire.Reader) {
+	toolReadProduct(r, &call.p)
 }
 
-func (c *toolCallAddProduct) Run(ctx context.Context) error {
-	c.result = AddProduct(c.p)
+func (call *toolCallAddProduct) Run(ctx context.Context) error {
+	call.result = AddProduct(call.p)
 	return nil
 }
 
-func (c *toolCallAddProduct) Write(w *wire.Writer) {
-	toolWriteProduct(w, &c.result)
+func (call *toolCallAddProduct) Write(w *wire.Writer) {
+	toolWriteProduct(w, &call.result)
 }
 
 // A toolCallChangeProduct is one call of [ChangeProduct].
@@ -104,17 +109,21 @@ type toolCallChangeProduct struct {
 	result Product
 }
 
-func (c *toolCallChangeProduct) Read(r *wire.Reader) {
-	toolReadProduct2(r, &c.p)
+func (call *toolCallChangeProduct) Read(r *wire.Reader) {
+	toolReadProduct2(r, &call.p)
 }
 
-func (c *toolCallChangeProduct) Run(ctx context.Context) error {
-	c.result = ChangeProduct(c.p)
+func (call *toolCallChangeProduct) Run(ctx context.Context) error {
+	call.result = ChangeProduct(call.p)
 	return nil
 }
 
-func (c *toolCallChangeProduct) Write(w *wire.Writer) {
-	toolWriteProduct2(w, &c.result)
+func (call *toolCallChangeProduct) Write(w *wire.Writer) {
+	toolWriteProduct2(w, &call.result)
+}
+
+func (call *toolCallChangeProduct) ResultTypes() *wire.Types {
+	return wire.NewTypes(wire.TypeWriter(toolWriteProduct2))
 }
 
 // A toolCallGetWith is one call of [Store.GetWith].
@@ -123,17 +132,17 @@ type toolCallGetWith struct {
 	result   WithJSON
 }
 
-func (c *toolCallGetWith) Read(r *wire.Reader) {
+func (call *toolCallGetWith) Read(r *wire.Reader) {
 	r.EmptyObject()
 }
 
-func (c *toolCallGetWith) Run(ctx context.Context) error {
-	c.result = c.receiver.GetWith()
+func (call *toolCallGetWith) Run(ctx context.Context) error {
+	call.result = call.receiver.GetWith()
 	return nil
 }
 
-func (c *toolCallGetWith) Write(w *wire.Writer) {
-	toolWriteWithJSON(w, &c.result)
+func (call *toolCallGetWith) Write(w *wire.Writer) {
+	toolWriteWithJSON(w, &call.result)
 }
 
 // A toolCallPutWith is one call of [Store.PutWith].
@@ -143,17 +152,17 @@ type toolCallPutWith struct {
 	result   WithJSON
 }
 
-func (c *toolCallPutWith) Read(r *wire.Reader) {
-	toolReadWithJSON(r, &c.v)
+func (call *toolCallPutWith) Read(r *wire.Reader) {
+	toolReadWithJSON(r, &call.v)
 }
 
-func (c *toolCallPutWith) Run(ctx context.Context) error {
-	c.result = c.receiver.PutWith(c.v)
+func (call *toolCallPutWith) Run(ctx context.Context) error {
+	call.result = call.receiver.PutWith(call.v)
 	return nil
 }
 
-func (c *toolCallPutWith) Write(w *wire.Writer) {
-	toolWriteWithJSON(w, &c.result)
+func (call *toolCallPutWith) Write(w *wire.Writer) {
+	toolWriteWithJSON(w, &call.result)
 }
 
 // A toolCallPutWithout is one call of [Store.PutWithout].
@@ -163,18 +172,62 @@ type toolCallPutWithout struct {
 	result   WithoutJSON
 }
 
-func (c *toolCallPutWithout) Read(r *wire.Reader) {
-	toolReadWithoutJSON(r, &c.v)
+func (call *toolCallPutWithout) Read(r *wire.Reader) {
+	toolReadWithoutJSON(r, &call.v)
 }
 
-func (c *toolCallPutWithout) Run(ctx context.Context) error {
-	c.result = c.receiver.PutWithout(c.v)
+func (call *toolCallPutWithout) Run(ctx context.Context) error {
+	call.result = call.receiver.PutWithout(call.v)
 	return nil
 }
 
-func (c *toolCallPutWithout) Write(w *wire.Writer) {
-	toolWriteWithoutJSON(w, &c.result)
+func (call *toolCallPutWithout) Write(w *wire.Writer) {
+	toolWriteWithoutJSON(w, &call.result)
 }
+
+// toolTypes makes the directives hold for a value whose type is known only at run
+// time: inside an any, or from a hand-made or an overridden tool.
+var toolTypes = wire.Register[toolHome](
+	wire.TypeWriter(toolWriteDecimal),
+	wire.TypeWriter(toolWriteDecimalNullDecimal),
+	wire.TypeWriter(toolWriteGormDeletedAt),
+	wire.TypeWriter(toolWriteMoOption),
+	wire.TypeWriter(toolWriteNetHardwareAddr),
+	wire.TypeWriter(toolWriteNullInt),
+	wire.TypeWriter(toolWriteNullString),
+	wire.TypeWriter(toolWriteNullTime),
+	wire.TypeWriter(toolWriteNullValueFloat64),
+	wire.TypeWriter(toolWritePgtypeBits),
+	wire.TypeWriter(toolWritePgtypeBool),
+	wire.TypeWriter(toolWritePgtypeBox),
+	wire.TypeWriter(toolWritePgtypeCircle),
+	wire.TypeWriter(toolWritePgtypeFloat4),
+	wire.TypeWriter(toolWritePgtypeInt2),
+	wire.TypeWriter(toolWritePgtypeInt4),
+	wire.TypeWriter(toolWritePgtypeInt8),
+	wire.TypeWriter(toolWritePgtypeInterval),
+	wire.TypeWriter(toolWritePgtypeLine),
+	wire.TypeWriter(toolWritePgtypeLseg),
+	wire.TypeWriter(toolWritePgtypePath),
+	wire.TypeWriter(toolWritePgtypePoint),
+	wire.TypeWriter(toolWritePgtypePolygon),
+	wire.TypeWriter(toolWritePgtypeRangePgtypeDate),
+	wire.TypeWriter(toolWritePgtypeRangePgtypeInt4),
+	wire.TypeWriter(toolWritePgtypeTID),
+	wire.TypeWriter(toolWritePgtypeText),
+	wire.TypeWriter(toolWritePgtypeTime),
+	wire.TypeWriter(toolWritePgtypeUint32),
+	wire.TypeWriter(toolWriteSqlNullString),
+	wire.TypeWriter(toolWriteSqlNullTimeDuration),
+	wire.TypeWriter(toolWriteTimeMonth),
+	wire.TypeWriter(toolWriteTimeWeekday),
+	wire.TypeWriter(toolWriteUrlURL),
+	wire.TypeWriter(toolWriteUuidNullUUID),
+	wire.TypeWriter(toolWriteV1Duration),
+)
+
+// toolHome stands for this package, whose types toolTypes names without a path.
+type toolHome struct{}
 
 // toolReadDecimal reads decimal.Decimal as string.
 func toolReadDecimal(r *wire.Reader, v *decimal.Decimal) {

@@ -11,7 +11,7 @@ import (
 
 // If this does not compile, the toolgen module that the build uses is older than
 // the toolgen that wrote this file. Upgrade the module, or generate again with it.
-const _ = runtime.UpgradeToolgenIfUndefinedV1
+const _ = runtime.UpgradeToolgenIfUndefinedV2
 
 // The names of the tools.
 const (
@@ -66,17 +66,18 @@ type toolCallCopyTree struct {
 	result tree
 }
 
-func (c *toolCallCopyTree) Read(r *wire.Reader) {
-	toolReadTree(r, &c.t)
+func (call *toolCallCopyTree) Read(r *wire.Reader) {
+	toolReadTree(r, &call.t)
 }
 
-func (c *toolCallCopyTree) Run(ctx context.Context) error {
-	c.result = copyTree(ctx, c.t)
+func (call *toolCallCopyTree) Run(ctx context.Context) error {
+	call.result = copyTree(ctx, call.t)
 	return nil
 }
 
-func (c *toolCallCopyTree) Write(w *wire.Writer) {
-	toolWriteTree(w, &c.result)
+func (call *toolCallCopyTree) Write(w *wire.Writer) {
+	w.Prefer(toolTypes)
+	toolWriteTree(w, &call.result)
 }
 
 // A toolCallEchoNumbers is one call of [echoNumbers].
@@ -85,17 +86,17 @@ type toolCallEchoNumbers struct {
 	result numbers
 }
 
-func (c *toolCallEchoNumbers) Read(r *wire.Reader) {
-	toolReadNumbers(r, &c.n)
+func (call *toolCallEchoNumbers) Read(r *wire.Reader) {
+	toolReadNumbers(r, &call.n)
 }
 
-func (c *toolCallEchoNumbers) Run(ctx context.Context) error {
-	c.result = echoNumbers(ctx, c.n)
+func (call *toolCallEchoNumbers) Run(ctx context.Context) error {
+	call.result = echoNumbers(ctx, call.n)
 	return nil
 }
 
-func (c *toolCallEchoNumbers) Write(w *wire.Writer) {
-	toolWriteNumbers(w, &c.result)
+func (call *toolCallEchoNumbers) Write(w *wire.Writer) {
+	toolWriteNumbers(w, &call.result)
 }
 
 // A toolCallMirrorTexts is one call of [mirrorTexts].
@@ -104,17 +105,17 @@ type toolCallMirrorTexts struct {
 	result texts
 }
 
-func (c *toolCallMirrorTexts) Read(r *wire.Reader) {
-	toolReadTexts(r, &c.t)
+func (call *toolCallMirrorTexts) Read(r *wire.Reader) {
+	toolReadTexts(r, &call.t)
 }
 
-func (c *toolCallMirrorTexts) Run(ctx context.Context) error {
-	c.result = mirrorTexts(ctx, c.t)
+func (call *toolCallMirrorTexts) Run(ctx context.Context) error {
+	call.result = mirrorTexts(ctx, call.t)
 	return nil
 }
 
-func (c *toolCallMirrorTexts) Write(w *wire.Writer) {
-	toolWriteTexts(w, &c.result)
+func (call *toolCallMirrorTexts) Write(w *wire.Writer) {
+	toolWriteTexts(w, &call.result)
 }
 
 // A toolCallRepeatExpr is one call of [repeatExpr].
@@ -123,23 +124,32 @@ type toolCallRepeatExpr struct {
 	result expr
 }
 
-func (c *toolCallRepeatExpr) Read(r *wire.Reader) {
+func (call *toolCallRepeatExpr) Read(r *wire.Reader) {
 	for r.BeginObject(); r.NextKey(); {
 		switch r.Key() {
 		case "e":
-			toolReadExpr(r, &c.e)
+			toolReadExpr(r, &call.e)
 		}
 	}
 }
 
-func (c *toolCallRepeatExpr) Run(ctx context.Context) error {
-	c.result = repeatExpr(ctx, c.e)
+func (call *toolCallRepeatExpr) Run(ctx context.Context) error {
+	call.result = repeatExpr(ctx, call.e)
 	return nil
 }
 
-func (c *toolCallRepeatExpr) Write(w *wire.Writer) {
-	toolWriteExpr(w, &c.result)
+func (call *toolCallRepeatExpr) Write(w *wire.Writer) {
+	toolWriteExpr(w, &call.result)
 }
+
+// toolTypes makes the directives hold for a value whose type is known only at run
+// time: inside an any, or from a hand-made or an overridden tool.
+var toolTypes = wire.Register[toolHome](
+	wire.TypeWriter(toolWriteExpr),
+)
+
+// toolHome stands for this package, whose types toolTypes names without a path.
+type toolHome struct{}
 
 // toolReadExpr reads sample.expr.
 func toolReadExpr(r *wire.Reader, v *expr) {

@@ -1,0 +1,84 @@
+package emit
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/toolgen/toolgen/gen/internal/directive"
+	"github.com/toolgen/toolgen/gen/internal/model"
+	"github.com/toolgen/toolgen/runtime/wire"
+)
+
+// typeRules registers what the runtime must know of the directives, to write a value
+// whose type it meets only at run time. It is a variable, not an init function, so
+// that it is ready even for a tool that another variable's initializer calls.
+func (f *file) typeRules() {
+	var rules []jen.Code
+	for _, t := range f.pkg.Writers {
+		rules = append(rules, f.typeWriter(t))
+	}
+	for _, guard := range f.pkg.Guards {
+		rules = append(rules, f.guard(guard))
+	}
+	home := f.declare("toolHome")
+	f.doc("%s makes the directives hold for a value whose type is known only at run\n"+
+		"time: inside an any, or from a hand-made or an overridden tool.", f.types)
+	f.Var().Id(f.types).Op("=").Add(f.wire("Register")).Types(jen.Id(home)).Add(onLines("(", ")", rules...))
+	f.doc("%s stands for this package, whose types %s names without a path.", home, f.types)
+	f.Type().Id(home).Struct()
+}
+
+func (f *file) typeWriter(t *model.Type) jen.Code {
+	rule := "TypeWriter"
+	if t.Holds(marksSecret) {
+		rule = "SecretTypeWriter"
+	}
+	return f.wire(rule).Call(f.function(write, t))
+}
+
+// marksSecret reports whether t, or one of its own fields, is secret.
+func marksSecret(t *model.Type) bool {
+	return t.Notes.Has(directive.Secret) ||
+		slices.ContainsFunc(t.Fields, func(field model.Field) bool { return field.Notes.Has(directive.Secret) })
+}
+
+func (f *file) guard(g wire.Guard) jen.Code {
+	var fields, hidden literal
+	fields.text("Type", g.Type)
+	fields.text("Shape", g.Shape)
+	for _, name := range slices.Sorted(maps.Keys(g.Hidden)) {
+		hidden = append(hidden, text(name).Op(":").Add(text(g.Hidden[name])))
+	}
+	if hidden != nil {
+		fields.set("Hidden", jen.Map(jen.String()).String().Values(hidden...))
+	}
+	fields.list("Secret", g.Secret)
+	fields.flag("AllSecret", g.AllSecret)
+	fields.flag("Converted", g.Converted)
+	return f.wire("Guard").Values(fields...)
+}
+
+// narrowedTypes returns a rule for each struct of a tool's result that the tool's own
+// //tool:only or //tool:omit applies to, for a function that overrides the tool.
+func (f *file) narrowedTypes(result *model.Result) (rules []jen.Code) {
+	if result == nil || !result.Notes.Has(directive.Only, directive.Omit) {
+		return nil
+	}
+	values := []model.Value{result.Value}
+	if result.Combined {
+		values = nil
+		for _, field := range result.Type.Fields {
+			values = append(values, field.Value)
+		}
+	}
+	for _, v := range values {
+		for _, t := range v.Type.Chain() {
+			if t.Variant && (t.Kind == model.Struct || t.Kind == model.Converted) {
+				rules = append(rules, f.typeWriter(t))
+			}
+		}
+	}
+	return rules
+}

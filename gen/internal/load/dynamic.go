@@ -1,0 +1,61 @@
+package load
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/toolgen/toolgen/gen/internal/model"
+)
+
+// addWriters lists the types that reflection alone would not write as generated code
+// does, so that the runtime can be given their writers. They are those that have
+// directives, and those that a result holds.
+func (b *builder) addWriters(pkg *model.Package, annotated []*unit) {
+	for _, t := range b.annotatedTypes(annotated) {
+		if hasTypeParams(t) || b.spell(t) == nil {
+			continue
+		}
+		known := len(b.diags)
+		b.results.convert(t, use{}, site{t.Obj().Pos(), t.Obj().Name()})
+		if u := b.unitOf(t.Obj()); u == nil || (u.annotated() && !u.editable()) {
+			b.diags = b.diags[:known] // a library's mistakes count only where a tool meets them
+		}
+	}
+
+	for _, t := range b.results.converted {
+		if !t.Variant && !t.IsAlias && needsWriter(t) && !t.Holds(cannotBeWritten) {
+			pkg.Writers = append(pkg.Writers, t)
+		}
+	}
+	slices.SortFunc(pkg.Writers, func(x, y *model.Type) int {
+		return cmp.Or(cmp.Compare(x.Display, y.Display), cmp.Compare(x.Go.String(), y.Go.String()))
+	})
+}
+
+// needsWriter reports whether t itself is written otherwise than its Go declaration says.
+func needsWriter(t *model.Type) bool {
+	switch t.Kind {
+	case model.NamedInt, model.Union, model.Converted:
+		return true
+	case model.Slice:
+		return t.Elem.Bare().Kind == model.Uint && t.Elem.Bare().Bits == 8 // it is not base64
+	case model.Struct:
+		return t.Message || t.Notes.Has(pathDirectives...) || slices.ContainsFunc(t.Fields, changesItsType)
+	}
+	return false
+}
+
+// changesItsType reports whether a directive on f, or on an alias in its type, has it
+// written otherwise than that type is elsewhere. Reflection sees no alias.
+func changesItsType(f model.Field) bool {
+	return f.Type.Variant || slices.ContainsFunc(f.Type.Chain(), func(t *model.Type) bool {
+		return t.IsAlias && t.Notes.Set != nil
+	})
+}
+
+// cannotBeWritten reports whether t stands in the way of a writer. In a tool's
+// result, describe would say so.
+func cannotBeWritten(t *model.Type) bool {
+	isNotStruct := func(m *model.Member) bool { return m.Type.Bare().Kind != model.Struct }
+	return t.Kind == model.Invalid || t.Go == nil || (t.TagKey != "" && slices.ContainsFunc(t.Members, isNotStruct))
+}

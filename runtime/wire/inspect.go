@@ -1,0 +1,225 @@
+package wire
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/toolgen/toolgen/internal/jsontag"
+)
+
+// A marshaler has its whole value to itself, so a hidden field within that value
+// would be sent. The generator refuses the types in which it can see one. This file
+// looks at the value itself, for those that an interface brings in, and withholds
+// the result.
+
+// A trust says how much of a value the generator has already found safe.
+type trust bool
+
+const (
+	unchecked      trust = false
+	upToInterfaces trust = true
+)
+
+// marshaledJSON writes the JSON that marshal, a method of v, returns.
+func (w *Writer) marshaledJSON(v reflect.Value, marshal func() ([]byte, error), t trust) {
+	if text, err := w.marshal(v, marshal, t); err != nil {
+		w.fail(err)
+	} else {
+		w.JSON(text)
+	}
+}
+
+// marshaledText writes the text that marshal, a method of v, returns.
+func (w *Writer) marshaledText(v reflect.Value, marshal func() ([]byte, error), t trust) {
+	if text, err := w.marshal(v, marshal, t); err != nil {
+		w.fail(err)
+	} else {
+		w.string(string(text))
+	}
+}
+
+func (w *Writer) marshal(v reflect.Value, marshal func() ([]byte, error), t trust) ([]byte, error) {
+	if !registered.hasGuards.Load() || !planOf(v.Type()).worthInspecting {
+		return marshal()
+	}
+	var found inspection
+	found.visit(v, t)
+	w.out.Secret = w.out.Secret || found.secrets != nil
+	if found.hidden != "" {
+		return nil, fmt.Errorf("the marshaler of %v would bypass the guard on %s; give the type a //tool:convert",
+			v.Type(), found.hidden)
+	}
+	text, err := marshal()
+	if found.incomplete {
+		if key := hiddenKeyIn(text); key != "" {
+			return nil, fmt.Errorf("the marshaler of %v wrote %q, the key of a hidden field; give the type a //tool:convert",
+				v.Type(), key)
+		}
+	}
+	return text, err
+}
+
+// hiddenKeyIn returns the key of a hidden field, of any type, that text holds.
+func hiddenKeyIn(text []byte) string {
+	registered.Lock()
+	guards := registered.guards
+	registered.Unlock()
+	for _, guard := range guards {
+		for _, key := range guard.Hidden {
+			if key != "" && bytes.Contains(text, []byte(`"`+key+`":`)) {
+				return key
+			}
+		}
+	}
+	return ""
+}
+
+// An inspection is a search for guards in a value, unexported fields included.
+type inspection struct {
+	seen map[reference]bool
+
+	hidden     string          // a hidden field, as "pkg.Type.Field", or a converted type
+	secrets    []reflect.Value // the values that are marked secret
+	incomplete bool            // a part could not be read
+}
+
+// A reference identifies what a pointer, slice or map leads to.
+type reference struct {
+	goType  reflect.Type
+	address uintptr
+	length  int
+}
+
+func (in *inspection) visit(v reflect.Value, t trust) {
+	p := planOf(v.Type())
+	if !p.worthInspecting {
+		return
+	}
+	if p.guard.AllSecret {
+		in.secrets = append(in.secrets, v)
+	}
+	if p.form == needsConversion && t == unchecked {
+		in.hidden = cmp.Or(in.hidden, v.Type().String())
+	}
+	if v.Kind() == reflect.Interface {
+		t = unchecked
+	}
+	in.eachPart(v, func(part reflect.Value, declared reflect.StructField) {
+		if slices.Contains(p.guard.Secret, declared.Name) {
+			in.secrets = append(in.secrets, part)
+		}
+		// json:"-" is the author's word that the marshaler leaves a field out. A
+		// generic type's author has not met its type arguments.
+		if jsontag.Parse(string(declared.Tag)).Skip && !strings.Contains(v.Type().Name(), "[") {
+			return
+		}
+		if _, hidden := p.guard.Hidden[declared.Name]; hidden && t == unchecked {
+			in.hidden = cmp.Or(in.hidden, fmt.Sprintf("%v.%s", v.Type(), declared.Name))
+		}
+		in.visit(part, t)
+	})
+}
+
+// eachPart calls visit with what v directly holds, and with the declaration of each
+// part that is a field. It enters no pointer, slice or map twice.
+func (in *inspection) eachPart(v reflect.Value, visit func(reflect.Value, reflect.StructField)) {
+	var noField reflect.StructField
+	switch v.Kind() {
+	case reflect.Pointer, reflect.Interface:
+		if !v.IsNil() && in.isNew(v) {
+			visit(v.Elem(), noField)
+		}
+	case reflect.Slice, reflect.Array:
+		if in.isNew(v) {
+			for i := range v.Len() {
+				visit(v.Index(i), noField)
+			}
+		}
+	case reflect.Map:
+		if in.isNew(v) {
+			for key, value := range v.Seq2() {
+				visit(key, noField)
+				visit(value, noField)
+			}
+		}
+	case reflect.Struct:
+		// To read a map without the lock that guards it could crash the program.
+		if planOf(v.Type()).shared {
+			in.incomplete = true
+			return
+		}
+		for declared, value := range v.Fields() {
+			visit(value, declared)
+		}
+	case reflect.Func, reflect.Chan, reflect.UnsafePointer:
+		in.incomplete = in.incomplete || !v.IsNil()
+	}
+}
+
+// isNew reports whether v leads to something that has not been seen yet.
+func (in *inspection) isNew(v reflect.Value) bool {
+	if v.Kind() == reflect.Interface || v.Kind() == reflect.Array {
+		return true
+	}
+	to := reference{goType: v.Type(), address: v.Pointer()}
+	if v.Kind() == reflect.Slice {
+		to.length = v.Len()
+	}
+	if in.seen[to] {
+		return false
+	}
+	if in.seen == nil {
+		in.seen = map[reference]bool{}
+	}
+	in.seen[to] = true
+	return true
+}
+
+// Secrets returns the text of the secret *v: a number's digits, or every string
+// and byte slice within it.
+func Secrets[T any](v *T) []string { return secretTexts(reflect.ValueOf(v)) }
+
+// SecretsWithin is [Secrets] for those parts of *v that are marked secret.
+func SecretsWithin[T any](v *T) (texts []string) {
+	var found inspection
+	found.visit(reflect.ValueOf(v), unchecked)
+	for _, secret := range found.secrets {
+		texts = append(texts, secretTexts(secret)...)
+	}
+	return texts
+}
+
+func secretTexts(secret reflect.Value) (texts []string) {
+	var in inspection
+	var collect func(v reflect.Value, inStruct bool)
+	collect = func(v reflect.Value, inStruct bool) {
+		isList := v.Kind() == reflect.Slice || v.Kind() == reflect.Array
+		switch {
+		case v.Kind() == reflect.String:
+			texts = append(texts, v.String())
+		case isList && v.Type().Elem().Kind() == reflect.Uint8:
+			text := make([]byte, v.Len())
+			for i := range text {
+				text[i] = byte(v.Index(i).Uint())
+			}
+			texts = append(texts, string(text))
+		// The numbers and times beside a token are its length and its expiry.
+		case v.CanInt() && !inStruct:
+			texts = append(texts, strconv.FormatInt(v.Int(), 10))
+		case v.CanUint() && !inStruct:
+			texts = append(texts, strconv.FormatUint(v.Uint(), 10))
+		case v.Type() != reflect.TypeFor[time.Time]():
+			in.eachPart(v, func(part reflect.Value, declared reflect.StructField) {
+				collect(part, inStruct || declared.Name != "")
+			})
+		}
+	}
+	collect(secret, false)
+	return texts
+}
