@@ -5,10 +5,15 @@ import (
 	"strings"
 )
 
+var (
+	labelChars     = newCharset(alphanumeric + "-")
+	localPartChars = newCharset(alphanumeric + ".!#$%&'*+-/=?^_`{|}~")
+)
+
 // isHostname follows RFC 1123, section 2.1.
 func isHostname(text string) bool {
 	for label := range strings.SplitSeq(text, ".") {
-		if label == "" || len(label) > 63 || label[0] == '-' || label[len(label)-1] == '-' || !isMadeOf(label, "-") {
+		if label == "" || len(label) > 63 || label[0] == '-' || label[len(label)-1] == '-' || !labelChars.holds(label) {
 			return false
 		}
 	}
@@ -36,7 +41,7 @@ func isEmail(text string) bool {
 	}
 	local, domain := text[:at], text[at+1:]
 	strayDot := local[0] == '.' || local[at-1] == '.' || strings.Contains(local, "..")
-	plain := isMadeOf(local, ".!#$%&'*+-/=?^_`{|}~") && !strayDot
+	plain := localPartChars.holds(local) && !strayDot
 	if !plain && !quotedLocalPart().MatchString(local) {
 		return false
 	}

@@ -47,22 +47,48 @@ var formats = map[string]Format{
 // Names returns the names of the formats that are enforced, sorted.
 func Names() []string { return slices.Sorted(maps.Keys(formats)) }
 
-// hasLayout reports whether text is layout with a digit for each 'd' and a
-// hexadecimal digit for each 'x'.
+// A charset is a set of bytes.
+type charset [256]bool
+
+func newCharset(chars string) *charset {
+	var set charset
+	for i := range len(chars) {
+		set[chars[i]] = true
+	}
+	return &set
+}
+
+// holds reports whether every byte of text is in the set.
+func (set *charset) holds(text string) bool {
+	for i := range len(text) {
+		if !set[text[i]] {
+			return false
+		}
+	}
+	return true
+}
+
+const (
+	digits       = "0123456789"
+	letters      = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	alphanumeric = letters + digits
+)
+
+var (
+	digitChars  = newCharset(digits)
+	hexChars    = newCharset(digits + "abcdefABCDEF")
+	letterChars = newCharset(letters)
+)
+
+// hasLayout reports whether text is layout with a digit for each 'd'.
 func hasLayout(text, layout string) bool {
 	if len(text) != len(layout) {
 		return false
 	}
 	for i := range len(layout) {
-		c := text[i]
-		var fits bool
-		switch layout[i] {
-		case 'd':
-			fits = isDigit(c)
-		case 'x':
-			fits = isDigit(c) || isLetterUpTo(c, 'f')
-		default:
-			fits = c == layout[i]
+		fits := text[i] == layout[i]
+		if layout[i] == 'd' {
+			fits = digitChars[text[i]]
 		}
 		if !fits {
 			return false
@@ -71,26 +97,12 @@ func hasLayout(text, layout string) bool {
 	return true
 }
 
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-
-func isAlphanumeric(c byte) bool { return isDigit(c) || isLetterUpTo(c, 'z') }
-
-// isLetterUpTo reports whether c, in lower case, lies from 'a' to last.
-func isLetterUpTo(c, last byte) bool {
-	lower := c | 0x20
-	return 'a' <= lower && lower <= last
-}
-
-func isUUID(text string) bool { return hasLayout(text, "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx") }
-
-// isMadeOf reports whether text has only ASCII letters, digits and symbols.
-func isMadeOf(text, symbols string) bool {
-	for i := range len(text) {
-		if !isAlphanumeric(text[i]) && strings.IndexByte(symbols, text[i]) < 0 {
-			return false
-		}
+func isUUID(text string) bool {
+	if len(text) != 36 || text[8] != '-' || text[13] != '-' || text[18] != '-' || text[23] != '-' {
+		return false
 	}
-	return true
+	return hexChars.holds(text[:8]) && hexChars.holds(text[9:13]) && hexChars.holds(text[14:18]) &&
+		hexChars.holds(text[19:23]) && hexChars.holds(text[24:])
 }
 
 func lazyRegexp(pattern string) func() *regexp.Regexp {

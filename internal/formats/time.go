@@ -31,8 +31,8 @@ func isTime(text string) bool {
 	}
 	minute, ok := minuteOfDay(text[:5])
 	second, zone := twoDigits(text[6:]), text[8:]
-	if len(zone) > 1 && zone[0] == '.' && isDigit(zone[1]) {
-		zone = strings.TrimLeft(zone[1:], "0123456789")
+	if len(zone) > 1 && zone[0] == '.' && digitChars[zone[1]] {
+		zone = strings.TrimLeft(zone[1:], digits)
 	}
 	if !ok || zone == "" {
 		return false

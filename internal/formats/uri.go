@@ -6,7 +6,7 @@ import "strings"
 // else that is no URI.
 func isURI(text string) bool {
 	scheme, rest, ok := strings.Cut(text, ":")
-	if !ok || scheme == "" || isDigit(scheme[0]) || !isAlphanumeric(scheme[0]) || !isMadeOf(scheme, "+-.") {
+	if !ok || scheme == "" || !letterChars[scheme[0]] || !schemeChars.holds(scheme) {
 		return false
 	}
 	return isAfterScheme(rest)
@@ -34,33 +34,38 @@ var otherScripts = lazyRegexp(`[\x{A0}-\x{10FFFD}]+`)
 func isAfterScheme(text string) bool {
 	rest, fragment, _ := strings.Cut(text, "#")
 	if after, ok := strings.CutPrefix(rest, "//"); ok {
-		end := strings.IndexAny(after, "/?")
-		if end < 0 {
-			end = len(after)
-		}
-		if !isAuthority(after[:end]) {
+		authority, _, _ := strings.Cut(after, "/")
+		authority, _, _ = strings.Cut(authority, "?")
+		if !isAuthority(authority) {
 			return false
 		}
-		rest = after[end:]
+		rest = after[len(authority):]
 	}
-	return isEscaped(rest, uriSymbols+":@/?") && isEscaped(fragment, uriSymbols+":@/?")
+	return isEscaped(rest, pathChars) && isEscaped(fragment, pathChars)
 }
 
-// uriSymbols may stand in every part of a URI after its scheme.
-const uriSymbols = "-._~!$&'()*+,;=%"
+// uriChars may stand in every part of a URI after its scheme.
+const uriChars = alphanumeric + "-._~!$&'()*+,;=%"
+
+var (
+	schemeChars = newCharset(alphanumeric + "+-.")
+	userChars   = newCharset(uriChars + ":")
+	hostChars   = newCharset(uriChars)
+	pathChars   = newCharset(uriChars + ":@/?") // of the query and the fragment too
+)
 
 var futureAddress = lazyRegexp(`^[vV][0-9a-fA-F]+\.[-._~!$&'()*+,;=:a-zA-Z0-9]+$`)
 
 func isAuthority(text string) bool {
 	if user, after, ok := strings.Cut(text, "@"); ok {
-		if !isEscaped(user, uriSymbols+":") {
+		if !isEscaped(user, userChars) {
 			return false
 		}
 		text = after
 	}
 	host := text
 	if colon := strings.LastIndexByte(text, ':'); colon > strings.LastIndexByte(text, ']') {
-		if strings.Trim(text[colon+1:], "0123456789") != "" {
+		if !digitChars.holds(text[colon+1:]) {
 			return false
 		}
 		host = text[:colon]
@@ -68,17 +73,17 @@ func isAuthority(text string) bool {
 	if address, ok := inBrackets(host); ok {
 		return isIPv6(address) || futureAddress().MatchString(address)
 	}
-	return isEscaped(host, uriSymbols)
+	return isEscaped(host, hostChars)
 }
 
-// isEscaped is isMadeOf, where each "%" must start an escape.
-func isEscaped(text, symbols string) bool {
+// isEscaped reports whether text is made of chars, with each "%" the start of an escape.
+func isEscaped(text string, chars *charset) bool {
 	for _, rest, ok := strings.Cut(text, "%"); ok; _, rest, ok = strings.Cut(rest, "%") {
-		if len(rest) < 2 || !hasLayout(rest[:2], "xx") {
+		if len(rest) < 2 || !hexChars.holds(rest[:2]) {
 			return false
 		}
 	}
-	return isMadeOf(text, symbols)
+	return chars.holds(text)
 }
 
 // JSON Pointers follow RFC 6901, and relative ones draft-handrews-relative-json-pointer-01.

@@ -1,9 +1,9 @@
 package wire
 
 import (
+	"bytes"
 	"cmp"
 	"math"
-	"slices"
 	"strconv"
 
 	"github.com/toolgen/toolgen/internal/tree"
@@ -70,7 +70,7 @@ func (r *Reader) readExactly(n *number) bool {
 }
 
 func hasExponent(literal []byte) bool {
-	return slices.ContainsFunc(literal, func(c byte) bool { return c > '9' })
+	return bytes.IndexByte(literal, 'e') >= 0 || bytes.IndexByte(literal, 'E') >= 0
 }
 
 // exactDigits is how many decimal digits a float64 always holds.

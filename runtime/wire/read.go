@@ -100,7 +100,7 @@ func ReadNumber(r *Reader, v *json.Number) { *v = json.Number(r.number().text) }
 
 // ReadBytes reads a string of base64.
 func ReadBytes[S ~[]B, B ~byte](r *Reader, v *S) {
-	*v = convertBytes[B](r.decodeBase64(r.encodedString()))
+	*v = convertBytes[B](r.bytes())
 }
 
 // convertBytes exists because encoding/json takes a slice of any byte type for

@@ -3,6 +3,8 @@ package wire
 import (
 	"bytes"
 	"slices"
+	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -64,28 +66,43 @@ var kinds = [256]kind{
 	'0': '0', '1': '0', '2': '0', '3': '0', '4': '0', '5': '0', '6': '0', '7': '0', '8': '0', '9': '0',
 }
 
-// unquote returns the text of a string token, in place or in *scratch.
+// unquote returns the text of a string token, in place or in *scratch. The token
+// must be valid. jsontext.AppendUnquote would check it again, which doubles the time.
 func unquote(token []byte, scratch *[]byte) []byte {
 	rest := token[1 : len(token)-1]
 	i := bytes.IndexByte(rest, '\\')
 	if i < 0 {
 		return rest
 	}
-	// The decoder has checked the text, so the runs between escapes are copied
-	// whole. AppendUnquote would check each byte again, which doubles the time.
 	text := slices.Grow((*scratch)[:0], len(rest))
 	for ; i >= 0; i = bytes.IndexByte(rest, '\\') {
-		if rest[i+1] == 'u' { // where there is one such there are many, and they pair up
-			text, _ = jsontext.AppendUnquote(text[:0], token)
-			rest = nil
-			break
-		}
 		text = append(text, rest[:i]...)
-		text = append(text, unescaped[rest[i+1]])
-		rest = rest[i+2:]
+		for rest = rest[i:]; len(rest) > 0 && rest[0] == '\\'; {
+			if rest[1] != 'u' {
+				text = append(text, unescaped[rest[1]])
+				rest = rest[len(`\n`):]
+				continue
+			}
+			const size = len(`\u00e9`)
+			char := hexRune(rest[2:size])
+			rest = rest[size:]
+			if utf16.IsSurrogate(char) {
+				char = utf16.DecodeRune(char, hexRune(rest[2:size]))
+				rest = rest[size:]
+			}
+			text = utf8.AppendRune(text, char)
+		}
 	}
 	*scratch = append(text, rest...)
 	return *scratch
+}
+
+// hexRune reads four hexadecimal digits.
+func hexRune(digits []byte) (char rune) {
+	for _, c := range digits {
+		char = char<<4 | rune(c&0xf+9*(c>>6)) // a letter has bit 6 set, and A and a end in 1
+	}
+	return char
 }
 
 var unescaped = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}

@@ -10,15 +10,6 @@ import (
 
 // string takes the current value as a string.
 func (r *Reader) string() string {
-	text := r.encodedString()
-	if r.node.Base64 {
-		r.decodeBase64(text)
-	}
-	return text
-}
-
-// encodedString is string without the check of base64, for a caller that decodes it.
-func (r *Reader) encodedString() string {
 	if !r.is('"') {
 		return ""
 	}
@@ -42,17 +33,37 @@ func (r *Reader) encodedString() string {
 		r.refuse(" (" + plural(utf8.RuneCountInString(text), "character") + ")")
 	case (s.Patterns != nil || s.Format != "") && !s.FitsShape(text):
 		r.refuse("")
+	case s.Base64:
+		r.decodeBase64(raw)
 	}
 	return text
 }
 
-// decodeBase64 refuses the string just taken, whose text it is given, unless that is base64.
-func (r *Reader) decodeBase64(text string) []byte {
-	decoded, err := base64.StdEncoding.DecodeString(text)
-	if err != nil && r.valid() {
+// bytes takes the current value as a string of base64.
+func (r *Reader) bytes() []byte {
+	s := r.node
+	limited := s.MinLength != nil || s.MaxLength != nil || s.Patterns != nil || s.Format != "" || s.Enum != nil
+	if limited || r.digesting() {
+		decoded, _ := base64.StdEncoding.DecodeString(r.string()) // string has checked it
+		return decoded
+	}
+	// A file may be large, so where there is nothing else to check it is read only once.
+	if !r.is('"') {
+		return nil
+	}
+	raw := r.text()
+	r.noteSecret(raw)
+	return r.decodeBase64(raw)
+}
+
+// decodeBase64 refuses the current value, whose text it is given, unless that is base64.
+func (r *Reader) decodeBase64(text []byte) []byte {
+	decoded := make([]byte, base64.StdEncoding.DecodedLen(len(text)))
+	n, err := base64.StdEncoding.Decode(decoded, text)
+	if err != nil {
 		r.refuse("")
 	}
-	return decoded
+	return decoded[:n]
 }
 
 // newString returns raw as a string. The short strings of one call share blocks of
