@@ -35,7 +35,7 @@ func outcome(t *testing.T, p *path, c testCase) (value any) {
 }
 
 func TestPathsAgree(t *testing.T) {
-	for _, c := range slices.Concat(sizes, shapes) {
+	for _, c := range slices.Concat(sizes, inputs, shapes) {
 		t.Run(c.name, func(t *testing.T) {
 			meant := c
 			if c.verdict != valid {
@@ -58,9 +58,13 @@ func TestPathsAgree(t *testing.T) {
 // A peer that could not compile a schema might skip it, and look fast.
 func TestValidatingPathsCheckEverySchema(t *testing.T) {
 	// Each edit leaves arguments that still decode.
-	spoil := strings.NewReplacer(`A-1042`, `A-1`, `KTC-00199"`, `KTC"`, `:640`, `:0`, `C-19`, `C`, `Conclusion`, ``, document(64<<10), `{"text":""}`)
-	for _, c := range slices.Concat(sizes, shapes) {
-		if c.verdict != valid {
+	spoil := strings.NewReplacer(
+		`A-1042`, `A-1`, `KTC-00199"`, `KTC"`, `"KTC-00007"`, `"KTC"`, `:640`, `:0`, `C-19`, `C`, `Conclusion`, ``,
+		`billing/`, `Billing/`, `"events":[`, `"events":[{},`, `"values":[`, `"values":[],"other":[`,
+		`"crm"`, `""`, `"logo.png"`, `""`, document(64<<10), `{"text":""}`, escapedDocument(), `{"text":""}`,
+	)
+	for _, c := range slices.Concat(sizes, inputs, shapes) {
+		if c.verdict != valid || c.args == "{}" {
 			continue
 		}
 		t.Run(c.name, func(t *testing.T) {
@@ -103,7 +107,7 @@ func TestSyntheticToolsBuildAndAnswer(t *testing.T) {
 }
 
 func BenchmarkCall(b *testing.B) {
-	for _, c := range slices.Concat(sizes, shapes) {
+	for _, c := range slices.Concat(sizes, inputs, shapes) {
 		b.Run(c.name, func(b *testing.B) {
 			b.Run("bare", func(b *testing.B) { repeat(b, prepare(b, bare, c)) })
 			b.Run("guarded", func(b *testing.B) { repeat(b, prepare(b, guarded, c)) })

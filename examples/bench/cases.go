@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"math"
+	"math/rand/v2"
+	"strconv"
 	"strings"
 
 	"github.com/toolgen/toolgen/examples/bench/tools"
@@ -30,7 +33,7 @@ type testCase struct {
 var sizes = []testCase{
 	{"small", tools.ToolOrderStatus, `{"order_id":"A-1042"}`, valid, peer(tools.OrderStatus)},
 	{"medium", tools.ToolBookShipment, shipment, valid, peer(bookShipment)},
-	{"large", tools.ToolDraftInvoice, `{"email":"accounts@example.com","items":[` + join(200, item) + `]}`, valid, peer(tools.DraftInvoice)},
+	{"large", tools.ToolDraftInvoice, invoice(200), valid, peer(tools.DraftInvoice)},
 	{"text", tools.ToolSaveDocument, document(64 << 10), valid, peer(tools.SaveDocument)},
 }
 
@@ -43,6 +46,23 @@ var shapes = []testCase{
 	{"invalid", tools.ToolBookShipment, mistakes.Replace(shipment), invalid, peer(bookShipment)},
 }
 
+// inputs are of the other kinds that models send.
+var inputs = []testCase{
+	{"none", tools.ToolOfficeZone, `{}`, valid, peer(officeZone)},
+	{"search", tools.ToolSearchTickets, ticketQuery, valid, peer(tools.SearchTickets)},
+	{"indented", tools.ToolDraftInvoice, indented(invoice(8)), valid, peer(tools.DraftInvoice)},
+	{"formats", tools.ToolMoveEvents, `{"events":[` + join(25, event) + `]}`, valid, peer(tools.MoveEvents)},
+	{"numbers", tools.ToolPlotSeries, `{"values":[` + join(500, reading) + `]}`, valid, peer(tools.PlotSeries)},
+	{"any", tools.ToolFireWebhook, `{"hook":"crm","body":` + invoice(20) + `}`, valid, peer(tools.FireWebhook)},
+	{"escapes", tools.ToolSaveDocument, escapedDocument(), valid, peer(tools.SaveDocument)},
+	{"base64", tools.ToolUploadImage, upload(24 << 10), valid, peer(tools.UploadImage)},
+}
+
+const ticketQuery = `{"limit": 10, "state": "open", "text": "damaged parcel", "queue": "billing/refunds", ` +
+	`"since": "2027-01-01T00:00:00Z"}`
+
+func officeZone(struct{}) tools.Clock { return tools.OfficeZone() }
+
 const shipment = `{"order_id":"A-1042","email":"maria.keller@example.com","service":"express",` +
 	`"parcels":3,"weight_kg":12.75,"insured":true,"pickup":"2027-03-15",` +
 	`"labels":["fragile","this side up","keep dry"],` +
@@ -50,8 +70,9 @@ const shipment = `{"order_id":"A-1042","email":"maria.keller@example.com","servi
 	`"note":"Ring the bell marked \"Keller\" twice. If nobody answers, leave the parcels with the bakery next door before noon."}`
 
 var (
-	nearMisses = strings.NewReplacer(`"order_id"`, `"orderId"`, `"express"`, `"Express"`, `:3,`, `:"3",`, `true`, `"true"`)
-	mistakes   = strings.NewReplacer(`A-1042`, `1042`, `express`, `fast`, `12.75`, `127.5`, `"note"`, `"notes"`)
+	nearMisses = strings.NewReplacer(`"order_id"`, `"orderId"`, `"express"`, `"Express"`,
+		`:3,`, `:"3",`, `true`, `"true"`)
+	mistakes = strings.NewReplacer(`A-1042`, `1042`, `express`, `fast`, `12.75`, `127.5`, `"note"`, `"notes"`)
 )
 
 // bookShipment applies the default that most peers ignore.
@@ -84,7 +105,10 @@ func join(n int, element func(i int) string) string {
 }
 
 func newItem(i int) tools.Item {
-	titles := []string{"Cast iron frying pan, 28 cm", "Crème brûlée torch with gas", `Chef's knife, 8" steel blade`, "Linen tea towels, set of four"}
+	titles := []string{
+		"Cast iron frying pan, 28 cm", "Crème brûlée torch with gas",
+		`Chef's knife, 8" steel blade`, "Linen tea towels, set of four",
+	}
 	return tools.Item{
 		SKU:      fmt.Sprintf("KTC-%05d", i%100_000),
 		Title:    titles[i%len(titles)],
@@ -95,6 +119,37 @@ func newItem(i int) tools.Item {
 }
 
 func item(i int) string { return encode(newItem(i)) }
+
+func invoice(items int) string {
+	return `{"email":"accounts@example.com","items":[` + join(items, item) + `]}`
+}
+
+// indented returns value over many lines, with its keys in alphabetical order.
+func indented(value string) string {
+	var decoded any
+	_ = json.Unmarshal([]byte(value), &decoded) // it is this program's own
+	text, _ := json.MarshalIndent(decoded, "", "  ")
+	return string(text)
+}
+
+func event(i int) string {
+	return fmt.Sprintf(`{"id":"3f2b8c1e-7a4d-4e9b-a6c5-%012x","start":"2027-03-%02dT09:30:00+01:00",`+
+		`"link":"https://meet.example.com/room/%d?lang=en"}`, i*7919, 1+i, i)
+}
+
+func reading(i int) string { return encode(20 * math.Sin(float64(i))) }
+
+// escapedDocument returns Japanese text as Python's json.dumps writes it.
+func escapedDocument() string {
+	const line = "復元の前にサービスを停止してください。バックアップは30日間保存されます。\n"
+	return `{"text":` + strconv.QuoteToASCII(strings.Repeat(line, 40)) + `}`
+}
+
+func upload(size int) string {
+	data := make([]byte, size)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(data) // it never fails
+	return encode(tools.Upload{Name: "logo.png", Data: data})
+}
 
 // document returns arguments of about size bytes, with an escape in every 30 or so.
 func document(size int) string {
@@ -111,7 +166,8 @@ func script(layout string) string {
 		{"fill", `"selector":"form#address input[name=city]","text":"Stuttgart"`},
 		{"scroll", `"pixels":640`},
 	}
-	return `{"steps":[` + join(30, func(i int) string { return fmt.Sprintf(layout, steps[i%3][0], steps[i%3][1]) }) + `]}`
+	step := func(i int) string { return fmt.Sprintf(layout, steps[i%3][0], steps[i%3][1]) }
+	return `{"steps":[` + join(30, step) + `]}`
 }
 
 // stocktake returns 5 warehouses of 20 products.

@@ -9,47 +9,51 @@ import (
 	"github.com/toolgen/toolgen/examples/bench/internal/measure"
 )
 
-// A comparison says how many times as fast as a peer toolgen has to be.
+// A comparison is a row that says how many times as fast as a peer toolgen is.
 type comparison struct {
 	label      string
 	ours, peer *path
-	each, mean float64 // must be reached on every size, and by their geometric mean
-	aim        float64 // for the geometric mean
 }
 
 var comparisons = []comparison{
-	{"Timeout and log off, against jsonschema/v5", bare, validator, 4, 7, 10},
-	{"Timeout and log off, against encoding/json", bare, plain, 1, 1, 2},
-	{"Default guards, against the MCP go-sdk", guarded, goSDK, 5, 5, 10},
+	{"Default guards, against the MCP go-sdk", guarded, goSDK},
+	{"Timeout and log off, against jsonschema/v5", bare, validator},
+	{"Timeout and log off, against encoding/json", bare, plain},
 }
+
+// comparedPaths are those that the comparisons need.
+var comparedPaths = []*path{bare, guarded, validator, goSDK, plain}
 
 func dispatchSection(rounds int) error {
 	heading("One call", "Argument bytes in, result text out, in µs (allocations). Medium and large are echoed. "+
 		"The validating peers get toolgen's schemas; the two MCP servers do not check formats.")
-	results, err := timeCases(rounds, sizes)
-	if err != nil {
-		return err
-	}
-	table(slices.Concat([]string{"Times as fast"}, names(sizes), []string{"Geometric mean", "Must reach, each", "Must reach, mean", "Aim, mean"})...)
-	for _, c := range comparisons {
-		cells, least, mean := c.speedups(results)
-		row(append(cells, atLeast(c.each, least), atLeast(c.mean, mean), atLeast(c.aim, mean))...)
-	}
-	return nil
+	return compare(rounds, sizes, paths)
+}
+
+func inputsSection(rounds int) error {
+	heading("Other inputs", "In µs (allocations): no arguments; five of thirteen optional keys, with ten records back; "+
+		"eight items indented, with sorted keys; 25 UUIDs, times and URIs; 500 floats; JSON of no fixed shape; "+
+		"Japanese in \\u escapes; and a file in base64.")
+	return compare(rounds, inputs, comparedPaths)
 }
 
 func shapesSection(rounds int) error {
-	heading("Other shapes", "In µs (allocations): 30 unions with the tag first and last, 100 structs in maps of maps, 60 levels of nesting, "+
-		"and the medium call with four near misses and with four mistakes. A dash marks a path that cannot repair, or cannot refuse. "+
-		"The go-sdk stops at the first mistake, and jsonschema/v5 finds all but words one.")
-	results, err := timeCases(rounds, shapes)
+	heading("Other shapes", "In µs (allocations): 30 unions with the tag first and last, 100 structs in maps of maps, "+
+		"60 levels of nesting, and the medium call with four near misses and with four mistakes. "+
+		"A dash marks a path that cannot repair, or cannot refuse. "+
+		"The go-sdk stops at the first mistake, and jsonschema/v5 finds all but describes one.")
+	return compare(rounds, shapes, comparedPaths)
+}
+
+// compare times each path on each case, and prints the times and the ratios.
+func compare(rounds int, cases []testCase, paths []*path) error {
+	results, err := timeCases(rounds, cases, paths)
 	if err != nil {
 		return err
 	}
-	table(slices.Concat([]string{"Times as fast"}, names(shapes), []string{"Geometric mean"})...)
+	table(slices.Concat([]string{"Times as fast"}, names(cases), []string{"Geometric mean"})...)
 	for _, c := range comparisons {
-		cells, _, _ := c.speedups(results)
-		row(cells...)
+		row(c.speedups(results)...)
 	}
 	return nil
 }
@@ -57,15 +61,16 @@ func shapesSection(rounds int) error {
 // A result holds one case's cost on each path that handles it.
 type result map[*path]measure.Sample
 
-// timeCases times every path on every case, and prints the table.
-func timeCases(rounds int, cases []testCase) ([]result, error) {
+// timeCases prints the table of times.
+func timeCases(rounds int, cases []testCase, paths []*path) ([]result, error) {
 	results := make([]result, len(cases))
 	columns := []string{"Path", "Validates"}
 	for i, c := range cases {
-		var err error
-		if results[i], err = timeCase(rounds, c); err != nil {
+		r, err := timeCase(rounds, c, paths)
+		if err != nil {
 			return nil, err
 		}
+		results[i] = r
 		columns = append(columns, fmt.Sprintf("%s, %d B", c.name, len(c.args)))
 	}
 	table(columns...)
@@ -83,7 +88,7 @@ func timeCases(rounds int, cases []testCase) ([]result, error) {
 	return results, nil
 }
 
-func timeCase(rounds int, c testCase) (result, error) {
+func timeCase(rounds int, c testCase, paths []*path) (result, error) {
 	ctx := context.Background()
 	timed := slices.DeleteFunc(slices.Clone(paths), func(p *path) bool { return !p.handles(c) })
 	var jobs []measure.Job
@@ -105,10 +110,10 @@ func timeCase(rounds int, c testCase) (result, error) {
 	return r, err
 }
 
-// speedups returns c's row of ratios, the least of them and their geometric mean.
-func (c comparison) speedups(results []result) (cells []string, least, mean float64) {
-	cells = []string{c.label}
-	least, product, n := math.Inf(1), 1.0, 0.0
+// speedups returns c's row: the ratio for each case, and their geometric mean.
+func (c comparison) speedups(results []result) []string {
+	cells := []string{c.label}
+	product, n := 1.0, 0.0
 	for _, r := range results {
 		peer, ok := r[c.peer]
 		if !ok {
@@ -117,10 +122,10 @@ func (c comparison) speedups(results []result) (cells []string, least, mean floa
 		}
 		x := ratio(peer.CPU, r[c.ours].CPU)
 		cells = append(cells, times(x))
-		least, product, n = min(least, x), product*x, n+1
+		product *= x
+		n++
 	}
-	mean = math.Pow(product, 1/n)
-	return append(cells, times(mean)), least, mean
+	return append(cells, times(math.Pow(product, 1/n)))
 }
 
 func names(cases []testCase) (names []string) {

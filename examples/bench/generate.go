@@ -10,12 +10,16 @@ import (
 	"github.com/toolgen/toolgen/examples/bench/internal/measure"
 )
 
-const commandMethod = "The build cache is warm. CPU time includes the go commands that are started, and peak memory is that of the largest process."
+const commandMethod = "The build cache is warm. CPU time includes the go commands that are started, " +
+	"and peak memory is that of the largest process."
 
 func generateSection(m module, rounds int) error {
-	heading("Generating after an edit", "Before each run a constant is renamed, which changes the output of both generators. "+
-		"stringer has the go command compile the package, so it is also timed on a copy without toolgen's output. "+commandMethod)
-	hundred, thousand, alone := synthesize("hundred", 0, 100), synthesize("thousand", 0, 1000), synthesize("alone", 0, 100)
+	heading("Generating after an edit",
+		"Before each run a constant is renamed, which changes the output of both generators. "+
+			"stringer has the go command compile the package, so it is also timed on a copy without toolgen's output. "+
+			commandMethod)
+	hundred, alone := synthesize("hundred", 0, 100), synthesize("alone", 0, 100)
+	thousand := synthesize("thousand", 0, 1000)
 	// stringer's output is set aside and toolgen's is kept fresh, so that the package always compiles.
 	stringer := func(pkg string) measure.Job {
 		return m.job("bin/stringer", "-type", "Stage", "-output", "stringer.out", pkg)
@@ -31,18 +35,13 @@ func generateSection(m module, rounds int) error {
 	}
 	ours, peer, peerAlone, oursLarge := samples[0], samples[1], samples[2], samples[3]
 
-	table("Times as long", "CPU", "Elapsed", "Must reach, both", "Aim, both")
-	compare := func(label string, a, b measure.Sample, targets ...float64) {
-		cpu, elapsed := ratio(a.CPU, b.CPU), ratio(a.Elapsed, b.Elapsed)
-		cells := []string{label, times(cpu), times(elapsed), "", ""}
-		for i, target := range targets {
-			cells[3+i] = atMost(target, max(cpu, elapsed))
-		}
-		row(cells...)
+	table("Times as long", "CPU", "Elapsed")
+	against := func(label string, a, b measure.Sample) {
+		row(label, times(ratio(a.CPU, b.CPU)), times(ratio(a.Elapsed, b.Elapsed)))
 	}
-	compare("toolgen against stringer", ours, peer, 3, 1.5)
-	compare("toolgen against stringer without toolgen's output", ours, peerAlone)
-	compare("1,000 tools against 100", oursLarge, ours, 12)
+	against("toolgen against stringer", ours, peer)
+	against("toolgen against stringer without toolgen's output", ours, peerAlone)
+	against("1,000 tools against 100", oursLarge, ours)
 	return nil
 }
 
@@ -74,11 +73,14 @@ func packagesSection(m module, rounds int) error {
 }
 
 func compileSection(m module, rounds int) error {
-	heading("Compiling", "`go build` of one package after an edit, with toolgen's output and without it. "+commandMethod)
-	table("Tools", "With, CPU ms", "Without, CPU ms", "Added per tool, CPU ms", "With, elapsed ms", "With, peak MB", "Generated lines", "Lines per tool")
-	for _, n := range []int{100, 1000} {
+	heading("Compiling", "`go build` of one package after an edit, with toolgen's output and without it. "+
+		"There is one round for 1,000 tools. "+commandMethod)
+	table("Tools", "With, CPU ms", "Without, CPU ms", "Added per tool, CPU ms",
+		"With, elapsed ms", "With, peak MB", "Generated lines", "Lines per tool")
+	for _, size := range []struct{ tools, rounds int }{{100, rounds}, {1000, 1}} {
+		n := size.tools
 		with, without := synthesize(fmt.Sprint("with", n), 0, n), synthesize(fmt.Sprint("without", n), 0, n)
-		samples, err := measure.Interleave(rounds,
+		samples, err := measure.Interleave(size.rounds,
 			timeLast(m.edit(with), m.toolgen("./"+with.Name), m.job("go", "build", "./"+with.Name)),
 			timeLast(m.edit(without), m.job("go", "build", "./"+without.Name)),
 		)

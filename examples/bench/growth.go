@@ -32,7 +32,8 @@ var growth = []growthCase{
 	}},
 	{"90 nested unions of 1 KB, tag last", 90, func(size int) call {
 		phrase := `{"phrase":"` + strings.Repeat("quarterly report ", 60) + `",`
-		filter := strings.Repeat(phrase+`"rest":`, size-1) + phrase + `"op":"contains"}` + strings.Repeat(`,"op":"both"}`, size-1)
+		innermost := phrase + `"op":"contains"}`
+		filter := strings.Repeat(phrase+`"rest":`, size-1) + innermost + strings.Repeat(`,"op":"both"}`, size-1)
 		return bareCall(nil, tools.ToolCountMail, `{"filter":`+filter+`}`)
 	}},
 	{"50 MB result trimmed, items", 50e6, func(size int) call {
@@ -44,7 +45,8 @@ var growth = []growthCase{
 	}},
 	{"50 MB result trimmed, text", 50e6, func(size int) call {
 		const line = "2027-03-15 09:41:07 sold 3 × KTC-00042 at till 7\n"
-		return bareCall(&tools.Page{Log: strings.Repeat(line, size/len(line)), Cursor: "next"}, tools.ToolExportSales, `{}`)
+		page := &tools.Page{Log: strings.Repeat(line, size/len(line)), Cursor: "next"}
+		return bareCall(page, tools.ToolExportSales, `{}`)
 	}},
 }
 
@@ -52,13 +54,9 @@ func bareCall(page *tools.Page, tool, args string) call {
 	return registryCall(tools.Tools(page).With(bareOptions), tool, args)
 }
 
-// nearLinear is the most that ten times the input may cost. It leaves room for
-// outgrowing the processor's caches; a quadratic step would give 100.
-const nearLinear = 15
-
 func growthSection(rounds int) error {
-	heading("Scale", "One call with timeout and log off, at the size named and at a tenth of it. Linear growth is 10×.")
-	table("Call", "A tenth, ms", "Full, ms", "Full, MB allocated", "Growth", "Near linear")
+	heading("Growth", "One call with timeout and log off, at the size named and at a tenth of it. Linear growth is 10×.")
+	table("Call", "A tenth, ms", "Full, ms", "Full, MB allocated", "Growth")
 	ctx := context.Background()
 	for _, c := range growth {
 		var jobs []measure.Job
@@ -74,8 +72,7 @@ func growthSection(rounds int) error {
 			return err
 		}
 		tenth, full := samples[0], samples[1]
-		x := ratio(full.CPU, tenth.CPU)
-		row(c.name, millis(tenth.CPU), millis(full.CPU), megabytes(full.Bytes), times(x), atMost(nearLinear, x))
+		row(c.name, millis(tenth.CPU), millis(full.CPU), megabytes(full.Bytes), times(ratio(full.CPU, tenth.CPU)))
 	}
 	return nil
 }

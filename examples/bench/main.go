@@ -1,15 +1,18 @@
 // Bench measures toolgen beside its peers, and prints the tables as Markdown.
 //
-//	go run ./examples/bench [-rounds N] [-procs N] [-keep] [section ...]
+//	go run ./examples/bench [-rounds N] [-procs N] [-keep] [-tools FILE] [section ...]
 //
-// The sections are dispatch, shapes, startup, generate, packages, compile and
-// scale; the default is all of them.
+// Each section prints one table, with its ratios, and can run alone. They are
+// dispatch, inputs, shapes, startup, generate, packages, compile, growth and tokens;
+// the default is all of them. To count the tokens of your own tools:
+//
+//	go run ./examples/bench -tools tools.gen.json tokens
 //
 // The calls are in cases.go, and each library's way to make them in paths.go;
 // the tests show that the paths agree. For a profile, toolgen's calls are also
 // Go benchmarks:
 //
-//	go test ./examples/bench -bench 'Call/large/bare' -cpu 1 -cpuprofile cpu.out
+//	go test ./examples/bench -bench 'BenchmarkCall/large/bare' -cpu 1 -cpuprofile cpu.out
 package main
 
 import (
@@ -30,19 +33,23 @@ var sections = []struct {
 	run  func(rounds int) error
 }{
 	{"dispatch", dispatchSection},
+	{"inputs", inputsSection},
 	{"shapes", shapesSection},
 	{"startup", inModule(startupSection)},
 	{"generate", inModule(generateSection)},
 	{"packages", inModule(packagesSection)},
 	{"compile", inModule(compileSection)},
-	{"scale", growthSection}, // last, or its memory would count in the commands' peaks
+	// These come last, or their memory would count in the commands' peaks.
+	{"growth", growthSection},
+	{"tokens", inModule(tokensSection)},
 }
 
 var (
 	rounds = flag.Int("rounds", 7, "how many samples each median is taken from")
 	// With more, idle threads spin and collect garbage, and that counts as CPU time.
-	procs = flag.Int("procs", 1, "GOMAXPROCS for calls and startup; commands use every core")
-	keep  = flag.Bool("keep", false, "keep each temporary module, to profile the generator on it")
+	procs     = flag.Int("procs", 1, "GOMAXPROCS for calls and startup; commands use every core")
+	keep      = flag.Bool("keep", false, "keep each temporary module, to profile the generator on it")
+	toolsFile = flag.String("tools", "", "a JSON array of MCP tools, such as a tools.gen.json, for the tokens section")
 )
 
 func main() {
@@ -65,12 +72,14 @@ func main() {
 
 	runtime.GOMAXPROCS(*procs)
 	fmt.Printf("%s %s/%s on %s, %d cores. Medians of %d interleaved rounds; calls in %s with GOMAXPROCS=%d.\n",
-		runtime.Version(), runtime.GOOS, runtime.GOARCH, cpuid.CPU.BrandName, runtime.NumCPU(), *rounds, measure.Clock, *procs)
+		runtime.Version(), runtime.GOOS, runtime.GOARCH, cpuid.CPU.BrandName, runtime.NumCPU(),
+		*rounds, measure.Clock, *procs)
 	for _, s := range sections {
-		if flag.NArg() == 0 || slices.Contains(flag.Args(), s.name) {
-			if err := s.run(*rounds); err != nil {
-				log.Fatalf("%s: %v", s.name, err)
-			}
+		if flag.NArg() > 0 && !slices.Contains(flag.Args(), s.name) {
+			continue
+		}
+		if err := s.run(*rounds); err != nil {
+			log.Fatalf("%s: %v", s.name, err)
 		}
 	}
 }

@@ -53,7 +53,13 @@ var (
 
 // handles reports whether p does the job that c stands for.
 func (p *path) handles(c testCase) bool {
-	return c.verdict == valid || c.verdict == repairable && p.repairs || c.verdict == invalid && p.validates
+	switch c.verdict {
+	case repairable:
+		return p.repairs
+	case invalid:
+		return p.validates
+	}
+	return true
 }
 
 func toolgen(o runtime.Options) func(testCase) (call, error) {
@@ -117,7 +123,8 @@ func goSDKTool(typedResult bool) func(testCase) (call, error) {
 		})
 		unused, _ := mcp.NewInMemoryTransports()
 		session, err := server.Connect(context.Background(), unused, nil)
-		request := &mcp.CallToolRequest{Session: session, Params: &mcp.CallToolParamsRaw{Name: c.tool, Arguments: []byte(c.args)}}
+		params := &mcp.CallToolParamsRaw{Name: c.tool, Arguments: []byte(c.args)}
+		request := &mcp.CallToolRequest{Session: session, Params: params}
 		return func(ctx context.Context) (string, error) {
 			reply, err := handle(ctx, "tools/call", request)
 			if err != nil {
@@ -135,8 +142,10 @@ func goSDKTool(typedResult bool) func(testCase) (call, error) {
 // mcpGoTool sends a whole message, since mcp-go exports no later way in that validates.
 func mcpGoTool(c testCase) (call, error) {
 	server := mcpgoserver.NewMCPServer("bench", "1", mcpgoserver.WithInputSchemaValidation())
-	server.AddTool(mcpgo.NewToolWithRawSchema(c.tool, "", tools.SchemasOf(c.tool).InputSchema), c.peer.mcpGoHandler())
-	message := fmt.Appendf(nil, `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%q,"arguments":%s}}`, c.tool, c.args)
+	tool := mcpgo.NewToolWithRawSchema(c.tool, "", tools.SchemasOf(c.tool).InputSchema)
+	server.AddTool(tool, c.peer.mcpGoHandler())
+	message := fmt.Appendf(nil,
+		`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%q,"arguments":%s}}`, c.tool, c.args)
 	return func(ctx context.Context) (text string, err error) {
 		reply := server.HandleMessage(ctx, message)
 		response, ok := reply.(mcpgo.JSONRPCResponse)

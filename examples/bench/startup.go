@@ -9,7 +9,8 @@ import (
 )
 
 func startupSection(m module, rounds int) error {
-	heading("Startup", "100 tools, in a new process each time, from the start of main. The go-sdk only registers them, and makes no call.")
+	heading("Startup", "100 tools, in a new process each time, from the start of main. "+
+		"The go-sdk only registers them, and makes no call.")
 	p := synthesize("hundred", 0, 100)
 	if err := m.render("startup/main.go", "startup.go.tmpl", p); err != nil {
 		return err
@@ -23,9 +24,10 @@ func startupSection(m module, rounds int) error {
 			cmd := m.command("bin/startup", way)
 			cmd.Stdout = &printed
 			cmd.Env = append(cmd.Env, fmt.Sprint("GOMAXPROCS=", *procs))
-			if _, err = measure.Command(cmd); err == nil {
-				err = json.Unmarshal(printed.Bytes(), &s)
+			if _, err := measure.Command(cmd); err != nil {
+				return s, err
 			}
+			err = json.Unmarshal(printed.Bytes(), &s)
 			return s, err
 		}
 	}
@@ -34,12 +36,11 @@ func startupSection(m module, rounds int) error {
 		return err
 	}
 	ours := samples[0]
-	table("Path", "ms", "Allocations", "Times toolgen's", "Must reach")
-	row("toolgen, `Tools()` and a first call with default guards", millis(ours.CPU), fmt.Sprint(ours.Allocs), "", "")
+	table("Path", "ms", "Allocations", "Times toolgen's")
+	row("toolgen, `Tools()` and a first call with default guards", millis(ours.CPU), fmt.Sprint(ours.Allocs), "")
 	for i, name := range []string{"MCP go-sdk, inferring schemas from the types", "MCP go-sdk, given toolgen's schemas"} {
 		peer := samples[1+i]
-		x := ratio(peer.CPU, ours.CPU)
-		row(name, millis(peer.CPU), fmt.Sprint(peer.Allocs), times(x), atLeast(100, x))
+		row(name, millis(peer.CPU), fmt.Sprint(peer.Allocs), times(ratio(peer.CPU, ours.CPU)))
 	}
 	return nil
 }

@@ -35,14 +35,3 @@ func megabytes(n uint64) string     { return number(float64(n) / 1e6) }
 func times(x float64) string        { return number(x) + "×" }
 
 func ratio(a, b time.Duration) float64 { return float64(a) / float64(b) }
-
-// atLeast and atMost give a target, and whether x meets it.
-func atLeast(target, x float64) string { return judge("≥", target, x >= target) }
-func atMost(target, x float64) string  { return judge("≤", target, x <= target) }
-
-func judge(sign string, target float64, holds bool) string {
-	if holds {
-		return fmt.Sprintf("%s %g×: holds", sign, target)
-	}
-	return fmt.Sprintf("%s %g×: **misses**", sign, target)
-}

@@ -19,13 +19,19 @@ const (
 	ToolCountMail       = "count_mail"
 	ToolDraftInvoice    = "draft_invoice"
 	ToolExportSales     = "export_sales"
+	ToolFireWebhook     = "fire_webhook"
 	ToolImportCatalogue = "import_catalogue"
+	ToolMoveEvents      = "move_events"
+	ToolOfficeZone      = "office_zone"
 	ToolOrderStatus     = "order_status"
 	ToolPlanBook        = "plan_book"
+	ToolPlotSeries      = "plot_series"
 	ToolRecallUnits     = "recall_units"
 	ToolRecordScript    = "record_script"
 	ToolSaveDocument    = "save_document"
+	ToolSearchTickets   = "search_tickets"
 	ToolSubmitStocktake = "submit_stocktake"
+	ToolUploadImage     = "upload_image"
 )
 
 // The schemas that several tools share.
@@ -69,12 +75,36 @@ func Tools(page *Page) *runtime.Registry {
 			New:         func() runtime.Handler { return &toolCallExportSales{receiver: page} },
 		},
 		runtime.Tool{
+			Name:        ToolFireWebhook,
+			Description: "Posts a JSON body to a subscriber that an administrator has set up.",
+			Effect:      runtime.Write,
+			Input:       `{"type":"object","properties":{"hook":{"type":"string","description":"The name of the subscriber.","minLength":1},"body":{"type":"object","description":"Whatever the subscriber expects."}},"required":["hook","body"],"additionalProperties":false}`,
+			Output:      toolOutputReceipt,
+			New:         func() runtime.Handler { return &toolCallFireWebhook{} },
+		},
+		runtime.Tool{
 			Name:        ToolImportCatalogue,
 			Description: "Loads a supplier's product list into the shop.",
 			Effect:      runtime.Write,
 			Input:       `{"type":"object","properties":{"items":{"type":"array","description":"The products on offer.","items":{"type":"object","description":"One line of an invoice.","properties":{"sku":{"type":"string","description":"The catalogue code, such as KTC-00042.","pattern":"^[A-Z]{3}-[0-9]{5}$"},"title":{"type":"string","description":"The product as the customer knows it.","minLength":1,"maxLength":80},"quantity":{"type":"integer","description":"How many were sold.","minimum":1,"maximum":1000},"price":{"type":"number","description":"The cost of one, before tax.","minimum":0},"tax":{"type":"string","description":"The VAT band.","enum":["full","reduced","zero"]}},"required":["sku","title","quantity","price","tax"],"additionalProperties":false}}},"required":["items"],"additionalProperties":false}`,
 			Output:      toolOutputReceipt,
 			New:         func() runtime.Handler { return &toolCallImportCatalogue{} },
+		},
+		runtime.Tool{
+			Name:        ToolMoveEvents,
+			Description: "Gives calendar entries new starting times.",
+			Effect:      runtime.Write,
+			Input:       `{"type":"object","properties":{"events":{"type":"array","description":"The meetings to move.","items":{"type":"object","description":"One entry of a calendar.","properties":{"id":{"type":"string","description":"The ID that the calendar gave it.","format":"uuid"},"start":{"type":"string","description":"When it is to begin.","format":"date-time"},"link":{"type":"string","description":"Where attendees can join.","format":"uri"}},"required":["id","start","link"],"additionalProperties":false}}},"required":["events"],"additionalProperties":false}`,
+			Output:      toolOutputReceipt,
+			New:         func() runtime.Handler { return &toolCallMoveEvents{} },
+		},
+		runtime.Tool{
+			Name:        ToolOfficeZone,
+			Description: "Tells which time zone the head office keeps.",
+			Effect:      runtime.Read,
+			Input:       `{"type":"object","properties":{},"additionalProperties":false}`,
+			Output:      `{"type":"object","description":"A result that needs no argument.","properties":{"zone":{"type":"string"},"offset":{"type":"integer"}},"required":["zone","offset"]}`,
+			New:         func() runtime.Handler { return &toolCallOfficeZone{} },
 		},
 		runtime.Tool{
 			Name:        ToolOrderStatus,
@@ -91,6 +121,14 @@ func Tools(page *Page) *runtime.Registry {
 			Input:       `{"type":"object","properties":{"root":{"description":"The outermost section.","anyOf":[{"$ref":"#/$defs/plan_book.Section"}]}},"required":["root"],"additionalProperties":false,"$defs":{"plan_book.Section":{"type":"object","description":"A heading and the sections below it.","properties":{"heading":{"type":"string","description":"The title shown in the table of contents.","minLength":1},"children":{"type":"array","description":"The subsections, in reading order.","items":{"$ref":"#/$defs/plan_book.Section"}}},"required":["heading"],"additionalProperties":false}}}`,
 			Output:      `{"type":"object","description":"A recursive value.","properties":{"root":{"description":"The outermost section.","anyOf":[{"$ref":"#/$defs/plan_book.Section"}]}},"required":["root"],"$defs":{"plan_book.Section":{"type":"object","description":"A heading and the sections below it.","properties":{"heading":{"type":"string","description":"The title shown in the table of contents."},"children":{"type":"array","description":"The subsections, in reading order.","items":{"$ref":"#/$defs/plan_book.Section"}}},"required":["heading"]}}}`,
 			New:         func() runtime.Handler { return &toolCallPlanBook{} },
+		},
+		runtime.Tool{
+			Name:        ToolPlotSeries,
+			Description: "Draws sensor readings as a line chart on the dashboard.",
+			Effect:      runtime.Write,
+			Input:       `{"type":"object","properties":{"values":{"type":"array","description":"The readings, oldest first.","items":{"type":"number"},"minItems":1}},"required":["values"],"additionalProperties":false}`,
+			Output:      toolOutputReceipt,
+			New:         func() runtime.Handler { return &toolCallPlotSeries{} },
 		},
 		runtime.Tool{
 			Name:        ToolRecallUnits,
@@ -117,12 +155,28 @@ func Tools(page *Page) *runtime.Registry {
 			New:         func() runtime.Handler { return &toolCallSaveDocument{} },
 		},
 		runtime.Tool{
+			Name:        ToolSearchTickets,
+			Description: "Finds customers' requests for help by their words, owner and state.",
+			Effect:      runtime.Read,
+			Input:       `{"type":"object","properties":{"text":{"type":"string","description":"Words to look for in the subject and the body."},"author":{"type":"string","description":"The login of whoever opened it."},"assignee":{"type":"string","description":"The login of whoever works on it."},"queue":{"type":"string","description":"The team and the queue, such as billing/refunds.","pattern":"^[a-z]+(/[a-z]+)*$"},"state":{"type":"string","description":"How far it has come.","enum":["new","open","pending","solved","closed"]},"labels":{"type":"array","description":"Labels that it must all have.","items":{"type":"string"}},"since":{"type":"string","description":"The earliest last change.","format":"date-time"},"until":{"type":"string","description":"The latest last change.","format":"date-time"},"overdue":{"type":"boolean","description":"Whether it has missed its deadline."},"sort":{"type":"string","description":"The field to order by.","enum":["created","updated","priority"]},"descending":{"type":"boolean","description":"Whether the order is reversed."},"cursor":{"type":"string","description":"From the page before."},"limit":{"type":"integer","description":"The most tickets to return.","minimum":1,"maximum":20}},"additionalProperties":false}`,
+			Output:      `{"type":"object","description":"A result that is longer than its arguments.","properties":{"tickets":{"type":"array","items":{"type":"object","description":"One request for help.","properties":{"id":{"type":"integer"},"subject":{"type":"string"},"labels":{"type":"array","items":{"type":"string"}},"score":{"type":"number"},"updated":{"type":"string"}},"required":["id","subject","labels","score","updated"]}}},"required":["tickets"]}`,
+			New:         func() runtime.Handler { return &toolCallSearchTickets{} },
+		},
+		runtime.Tool{
 			Name:        ToolSubmitStocktake,
 			Description: "Records the shelf counts of the yearly warehouse inventory.",
 			Effect:      runtime.Write,
 			Input:       `{"type":"object","properties":{"levels":{"type":"object","description":"The counts, by warehouse and then by catalogue code.","additionalProperties":{"type":"object","additionalProperties":{"type":"object","description":"The stock of one product.","properties":{"on_hand":{"type":"integer","description":"How many are on the shelf.","minimum":0},"bin":{"type":"string","description":"The shelf, such as C-12.","pattern":"^[A-Z]-[0-9]{2}$"}},"required":["on_hand","bin"],"additionalProperties":false}}}},"required":["levels"],"additionalProperties":false}`,
 			Output:      `{"type":"object","description":"A map of maps.","properties":{"levels":{"type":"object","description":"The counts, by warehouse and then by catalogue code.","additionalProperties":{"type":"object","additionalProperties":{"type":"object","description":"The stock of one product.","properties":{"on_hand":{"type":"integer","description":"How many are on the shelf."},"bin":{"type":"string","description":"The shelf, such as C-12."}},"required":["on_hand","bin"]}}}},"required":["levels"]}`,
 			New:         func() runtime.Handler { return &toolCallSubmitStocktake{} },
+		},
+		runtime.Tool{
+			Name:        ToolUploadImage,
+			Description: "Adds a picture to the shop's media library.",
+			Effect:      runtime.Write,
+			Input:       `{"type":"object","properties":{"name":{"type":"string","description":"The file's name, with its extension.","minLength":1},"data":{"type":"string","description":"The contents of the file.","contentEncoding":"base64"}},"required":["name","data"],"additionalProperties":false}`,
+			Output:      toolOutputReceipt,
+			New:         func() runtime.Handler { return &toolCallUploadImage{} },
 		},
 	)
 }
@@ -208,6 +262,25 @@ func (call *toolCallExportSales) Write(w *wire.Writer) {
 	wire.WritePointer(w, &call.result, toolWritePage)
 }
 
+// A toolCallFireWebhook is one call of [FireWebhook].
+type toolCallFireWebhook struct {
+	p      Payload
+	result Receipt
+}
+
+func (call *toolCallFireWebhook) Read(r *wire.Reader) {
+	toolReadPayload(r, &call.p)
+}
+
+func (call *toolCallFireWebhook) Run(ctx context.Context) error {
+	call.result = FireWebhook(call.p)
+	return nil
+}
+
+func (call *toolCallFireWebhook) Write(w *wire.Writer) {
+	toolWriteReceipt(w, &call.result)
+}
+
 // A toolCallImportCatalogue is one call of [ImportCatalogue].
 type toolCallImportCatalogue struct {
 	items  []Item
@@ -230,6 +303,43 @@ func (call *toolCallImportCatalogue) Run(ctx context.Context) error {
 
 func (call *toolCallImportCatalogue) Write(w *wire.Writer) {
 	toolWriteReceipt(w, &call.result)
+}
+
+// A toolCallMoveEvents is one call of [MoveEvents].
+type toolCallMoveEvents struct {
+	a      Agenda
+	result Receipt
+}
+
+func (call *toolCallMoveEvents) Read(r *wire.Reader) {
+	toolReadAgenda(r, &call.a)
+}
+
+func (call *toolCallMoveEvents) Run(ctx context.Context) error {
+	call.result = MoveEvents(call.a)
+	return nil
+}
+
+func (call *toolCallMoveEvents) Write(w *wire.Writer) {
+	toolWriteReceipt(w, &call.result)
+}
+
+// A toolCallOfficeZone is one call of [OfficeZone].
+type toolCallOfficeZone struct {
+	result Clock
+}
+
+func (call *toolCallOfficeZone) Read(r *wire.Reader) {
+	r.EmptyObject()
+}
+
+func (call *toolCallOfficeZone) Run(ctx context.Context) error {
+	call.result = OfficeZone()
+	return nil
+}
+
+func (call *toolCallOfficeZone) Write(w *wire.Writer) {
+	toolWriteClock(w, &call.result)
 }
 
 // A toolCallOrderStatus is one call of [OrderStatus].
@@ -268,6 +378,25 @@ func (call *toolCallPlanBook) Run(ctx context.Context) error {
 
 func (call *toolCallPlanBook) Write(w *wire.Writer) {
 	toolWriteOutline(w, &call.result)
+}
+
+// A toolCallPlotSeries is one call of [PlotSeries].
+type toolCallPlotSeries struct {
+	s      Series
+	result Receipt
+}
+
+func (call *toolCallPlotSeries) Read(r *wire.Reader) {
+	toolReadSeries(r, &call.s)
+}
+
+func (call *toolCallPlotSeries) Run(ctx context.Context) error {
+	call.result = PlotSeries(call.s)
+	return nil
+}
+
+func (call *toolCallPlotSeries) Write(w *wire.Writer) {
+	toolWriteReceipt(w, &call.result)
 }
 
 // A toolCallRecallUnits is one call of [RecallUnits].
@@ -332,6 +461,25 @@ func (call *toolCallSaveDocument) Write(w *wire.Writer) {
 	toolWriteReceipt(w, &call.result)
 }
 
+// A toolCallSearchTickets is one call of [SearchTickets].
+type toolCallSearchTickets struct {
+	q      TicketQuery
+	result TicketList
+}
+
+func (call *toolCallSearchTickets) Read(r *wire.Reader) {
+	toolReadTicketQuery(r, &call.q)
+}
+
+func (call *toolCallSearchTickets) Run(ctx context.Context) error {
+	call.result = SearchTickets(call.q)
+	return nil
+}
+
+func (call *toolCallSearchTickets) Write(w *wire.Writer) {
+	toolWriteTicketList(w, &call.result)
+}
+
 // A toolCallSubmitStocktake is one call of [SubmitStocktake].
 type toolCallSubmitStocktake struct {
 	s      Stocktake
@@ -349,6 +497,25 @@ func (call *toolCallSubmitStocktake) Run(ctx context.Context) error {
 
 func (call *toolCallSubmitStocktake) Write(w *wire.Writer) {
 	toolWriteStocktake(w, &call.result)
+}
+
+// A toolCallUploadImage is one call of [UploadImage].
+type toolCallUploadImage struct {
+	u      Upload
+	result Receipt
+}
+
+func (call *toolCallUploadImage) Read(r *wire.Reader) {
+	toolReadUpload(r, &call.u)
+}
+
+func (call *toolCallUploadImage) Run(ctx context.Context) error {
+	call.result = UploadImage(call.u)
+	return nil
+}
+
+func (call *toolCallUploadImage) Write(w *wire.Writer) {
+	toolWriteReceipt(w, &call.result)
 }
 
 // toolTypes makes the directives hold for a value whose type is known only at run
@@ -371,6 +538,16 @@ func toolReadAddress(r *wire.Reader, v *Address) {
 			wire.ReadString(r, &v.City)
 		case "country":
 			wire.ReadString(r, &v.Country)
+		}
+	}
+}
+
+// toolReadAgenda reads tools.Agenda.
+func toolReadAgenda(r *wire.Reader, v *Agenda) {
+	for r.BeginObject(); r.NextKey(); {
+		switch r.Key() {
+		case "events":
+			wire.ReadSlice(r, &v.Events, toolReadEvent)
 		}
 	}
 }
@@ -403,6 +580,20 @@ func toolReadDocument(r *wire.Reader, v *Document) {
 		switch r.Key() {
 		case "text":
 			wire.ReadString(r, &v.Text)
+		}
+	}
+}
+
+// toolReadEvent reads tools.Event.
+func toolReadEvent(r *wire.Reader, v *Event) {
+	for r.BeginObject(); r.NextKey(); {
+		switch r.Key() {
+		case "id":
+			wire.ReadString(r, &v.ID)
+		case "start":
+			wire.ReadTime(r, &v.Start)
+		case "link":
+			wire.ReadString(r, &v.Link)
 		}
 	}
 }
@@ -500,6 +691,18 @@ func toolReadOutline(r *wire.Reader, v *Outline) {
 	}
 }
 
+// toolReadPayload reads tools.Payload.
+func toolReadPayload(r *wire.Reader, v *Payload) {
+	for r.BeginObject(); r.NextKey(); {
+		switch r.Key() {
+		case "hook":
+			wire.ReadString(r, &v.Hook)
+		case "body":
+			wire.ReadMap(r, &v.Body, wire.ReadString, wire.ReadAny)
+		}
+	}
+}
+
 // toolReadScript reads tools.Script.
 func toolReadScript(r *wire.Reader, v *Script) {
 	for r.BeginObject(); r.NextKey(); {
@@ -528,6 +731,16 @@ func toolReadSection(r *wire.Reader, v *Section) {
 			wire.ReadString(r, &v.Heading)
 		case "children":
 			wire.ReadSlice(r, &v.Children, toolReadSection)
+		}
+	}
+}
+
+// toolReadSeries reads tools.Series.
+func toolReadSeries(r *wire.Reader, v *Series) {
+	for r.BeginObject(); r.NextKey(); {
+		switch r.Key() {
+		case "values":
+			wire.ReadSlice(r, &v.Values, wire.ReadFloat64)
 		}
 	}
 }
@@ -590,6 +803,52 @@ func toolReadStocktake(r *wire.Reader, v *Stocktake) {
 	}
 }
 
+// toolReadTicketQuery reads tools.TicketQuery.
+func toolReadTicketQuery(r *wire.Reader, v *TicketQuery) {
+	for r.BeginObject(); r.NextKey(); {
+		switch r.Key() {
+		case "text":
+			wire.ReadString(r, &v.Text)
+		case "author":
+			wire.ReadString(r, &v.Author)
+		case "assignee":
+			wire.ReadString(r, &v.Assignee)
+		case "queue":
+			wire.ReadString(r, &v.Queue)
+		case "state":
+			wire.ReadString(r, &v.State)
+		case "labels":
+			wire.ReadSlice(r, &v.Labels, wire.ReadString)
+		case "since":
+			wire.ReadTime(r, wire.New(&v.Since))
+		case "until":
+			wire.ReadTime(r, wire.New(&v.Until))
+		case "overdue":
+			wire.ReadBool(r, wire.New(&v.Overdue))
+		case "sort":
+			wire.ReadString(r, &v.Sort)
+		case "descending":
+			wire.ReadBool(r, &v.Descending)
+		case "cursor":
+			wire.ReadString(r, &v.Cursor)
+		case "limit":
+			wire.ReadInt(r, &v.Limit)
+		}
+	}
+}
+
+// toolReadUpload reads tools.Upload.
+func toolReadUpload(r *wire.Reader, v *Upload) {
+	for r.BeginObject(); r.NextKey(); {
+		switch r.Key() {
+		case "name":
+			wire.ReadString(r, &v.Name)
+		case "data":
+			wire.ReadBytes(r, &v.Data)
+		}
+	}
+}
+
 // toolReadVisit reads tools.Visit.
 func toolReadVisit(r *wire.Reader, v *Visit) {
 	for r.BeginObject(); r.NextKey(); {
@@ -614,6 +873,14 @@ func toolWriteBoth(w *wire.Writer, v *Both) {
 	w.BeginObject()
 	wire.WriteString(w.Key("phrase"), &v.Phrase)
 	toolWriteFilter(w.Key("rest"), &v.Rest)
+	w.EndObject()
+}
+
+// toolWriteClock writes tools.Clock.
+func toolWriteClock(w *wire.Writer, v *Clock) {
+	w.BeginObject()
+	wire.WriteString(w.Key("zone"), &v.Zone)
+	wire.WriteInt(w.Key("offset"), &v.Offset)
 	w.EndObject()
 }
 
@@ -784,6 +1051,24 @@ func toolWriteStep(w *wire.Writer, v *Step) {
 func toolWriteStocktake(w *wire.Writer, v *Stocktake) {
 	w.BeginObject()
 	wire.WriteMap(w.Key("levels"), &v.Levels, wire.WriteString, toolWriteLevelByString)
+	w.EndObject()
+}
+
+// toolWriteTicket writes tools.Ticket.
+func toolWriteTicket(w *wire.Writer, v *Ticket) {
+	w.BeginObject()
+	wire.WriteInt(w.Key("id"), &v.ID)
+	wire.WriteString(w.Key("subject"), &v.Subject)
+	wire.WriteSlice(w.Key("labels"), &v.Labels, wire.WriteString)
+	wire.WriteFloat64(w.Key("score"), &v.Score)
+	wire.WriteTime(w.Key("updated"), &v.Updated)
+	w.EndObject()
+}
+
+// toolWriteTicketList writes tools.TicketList.
+func toolWriteTicketList(w *wire.Writer, v *TicketList) {
+	w.BeginObject()
+	wire.WriteSlice(w.Key("tickets"), &v.Tickets, toolWriteTicket)
 	w.EndObject()
 }
 

@@ -69,7 +69,8 @@ func Func(f func()) Job {
 			if s.CPU*time.Duration(n) >= batchTime {
 				return s, nil
 			}
-			n *= 2
+			// Aim a little over, but trust a short batch only so far.
+			n = min(10*n, 1+int(batchTime*6/5/max(1, s.CPU)))
 		}
 	}
 }
