@@ -68,9 +68,11 @@ type client struct {
 
 func connect(t *testing.T, transport mcp.Transport, revision string) *client {
 	c := &client{t: t, answer: "accept"}
-	options := &mcp.ClientOptions{ElicitationHandler: func(context.Context, *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
-		return &mcp.ElicitResult{Action: c.answer}, nil
-	}}
+	options := &mcp.ClientOptions{
+		ElicitationHandler: func(context.Context, *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
+			return &mcp.ElicitResult{Action: c.answer}, nil
+		},
+	}
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, options).
 		Connect(t.Context(), transport, &mcp.ClientSessionOptions{ProtocolVersion: revision})
 	if err != nil {
@@ -108,7 +110,8 @@ func TestEachUserHasTheirOwnNotes(t *testing.T) {
 		t.Run(revision, func(t *testing.T) {
 			url := startHTTP(t)
 			as := func(token bearer) *client {
-				return connect(t, &mcp.StreamableClientTransport{Endpoint: url, HTTPClient: &http.Client{Transport: token}}, revision)
+				signedIn := &http.Client{Transport: token}
+				return connect(t, &mcp.StreamableClientTransport{Endpoint: url, HTTPClient: signedIn}, revision)
 			}
 			ada, grace := as("ada-token"), as("grace-token")
 			ada.expect(ToolAddNote, args{"text": "Buy milk"}, `"id":1`)

@@ -17,7 +17,7 @@ type MCPTool struct {
 	Description  string          `json:"description,omitempty"`
 	InputSchema  json.RawMessage `json:"inputSchema"`
 	Name         string          `json:"name"`
-	OutputSchema json.RawMessage `json:"outputSchema,omitempty"` // nil if the tool returns no JSON value, or is untrusted
+	OutputSchema json.RawMessage `json:"outputSchema,omitempty"` // nil with no JSON result, or if untrusted
 	Title        string          `json:"title,omitempty"`
 
 	// Wrapped reports that OutputSchema describes an object which holds the
@@ -45,14 +45,7 @@ func (t Tool) MCP() MCPTool {
 		Title:       t.Title,
 		Description: t.descriptionWithExamples(),
 		InputSchema: withOwnDefs(t.Input, t.Name).JSON(),
-		Annotations: MCPAnnotations{
-			ReadOnlyHint:    t.Effect == schema.Read,
-			DestructiveHint: t.Effect == schema.Destructive,
-			IdempotentHint:  t.Effect == schema.Read || t.Idempotent,
-		},
-	}
-	if t.Untrusted {
-		tool.Annotations.OpenWorldHint = new(true)
+		Annotations: t.MCPAnnotations(),
 	}
 	// Structured content has no room for the label on an untrusted result, and a
 	// client may show it to the model in place of the text.
@@ -61,7 +54,8 @@ func (t Tool) MCP() MCPTool {
 		switch {
 		case output == nil:
 			tool.Wrapped = true
-			output = &Schema{Type: Object, Properties: []Property{{Name: MCPResultKey, Required: true, Schema: t.Output}}}
+			result := Property{Name: MCPResultKey, Required: true, Schema: t.Output}
+			output = &Schema{Type: Object, Properties: []Property{result}}
 		case nullable:
 			tool.NullIsEmpty = true
 			output = orEmpty(output)
@@ -69,6 +63,19 @@ func (t Tool) MCP() MCPTool {
 		tool.OutputSchema = withOwnDefs(output, t.Name).JSON()
 	}
 	return tool
+}
+
+// MCPAnnotations returns the hints of t, which need none of its schemas.
+func (t Tool) MCPAnnotations() MCPAnnotations {
+	hints := MCPAnnotations{
+		ReadOnlyHint:    t.Effect == schema.Read,
+		DestructiveHint: t.Effect == schema.Destructive,
+		IdempotentHint:  t.Effect == schema.Read || t.Idempotent,
+	}
+	if t.Untrusted {
+		hints.OpenWorldHint = new(true)
+	}
+	return hints
 }
 
 // soleObject returns the schema of the one kind of object that s takes, and

@@ -29,17 +29,19 @@ const approvalID = "approval"
 
 // Why a call that needs approval is not put to the user.
 const (
-	cannotElicit = "This client cannot be asked for approval: that takes elicitation and, before revision 2026-07-28, a session."
+	cannotElicit = "This client cannot be asked for approval: " +
+		"that takes elicitation and, before revision 2026-07-28, a session."
 	noSubject    = "The server cannot ask for approval, because it cannot tell this caller from another."
 	tooLongToAsk = "The server cannot ask for approval, because the arguments are too long to show."
 )
 
 // Why a call that has come back with an answer does not run.
 const (
-	notApproved = "The user did not approve the call. The tool did not run."
-	badTicket   = "The approval has expired, is for another call, or is from before the tool changed. The tool did not run."
-	spentTicket = "The approval has been used. The tool did not run again, but it may have run the first time. Check before you repeat the call."
-	notRecorded = "The approval could not be recorded. The tool did not run."
+	notApproved = "The user did not approve the call."
+	badTicket   = "The approval has expired, is for another call, or is from before the tool changed."
+	spentTicket = "The approval has been used, so an earlier request may have run the tool. " +
+		"Check before you repeat the call."
+	notRecorded = "The approval could not be recorded."
 )
 
 // A caller is who made a request, as far as the server can tell.
@@ -67,7 +69,7 @@ func isHeld(r runtime.Result) bool {
 // seekApproval answers a call that the registry has held.
 func (x *exchange) seekApproval(ctx context.Context, held runtime.Result) *mcp.CallToolResult {
 	q := question{tool: x.tool, args: held.Err.Args, caller: x.caller(ctx)}
-	message := q.message()
+	message := q.message(held.Err.Reasons)
 	anonymous := x.req.Extra != nil && q.caller == caller{}
 
 	var obstacle string
@@ -80,6 +82,7 @@ func (x *exchange) seekApproval(ctx context.Context, held runtime.Result) *mcp.C
 		obstacle = tooLongToAsk
 	default:
 		return &mcp.CallToolResult{
+			Meta:         mcp.Meta{metaReasons: held.Err.Reasons},
 			RequestState: newTicket().sign(x.ApprovalKey, q),
 			InputRequests: mcp.InputRequestMap{approvalID: &mcp.ElicitParams{
 				Mode:            "form",
@@ -92,7 +95,7 @@ func (x *exchange) seekApproval(ctx context.Context, held runtime.Result) *mcp.C
 		return x.reply(x.registry.CallApproved(ctx, x.call))
 	}
 	reply := x.reply(held)
-	reply.Content = append(reply.Content, &mcp.TextContent{Text: obstacle})
+	addText(reply, obstacle)
 	return reply
 }
 
@@ -117,11 +120,11 @@ func (x *exchange) answer() *mcp.ElicitResult {
 // resume makes a call that has come back with an answer, if that is a yes to this very call.
 func (x *exchange) resume(ctx context.Context, answer *mcp.ElicitResult) runtime.Result {
 	input := wire.Input{Schema: x.tool.input, ReadOnly: x.tool.Effect == runtime.Read}
-	args, _ := input.Canonical(x.call.Args) // nil if they are invalid, which no ticket is for
+	args, _ := input.Canonical(x.args) // nil if they are invalid, which no ticket is for
 	q := question{tool: x.tool, args: args, caller: x.caller(ctx)}
 	t, ok := verifyTicket(x.ApprovalKey, q, x.req.Params.RequestState)
 	if !ok {
-		return x.decline(ctx, badTicket)
+		return x.registry.Decline(ctx, x.call, badTicket)
 	}
 
 	// A no spends the ticket too, so that no yes can follow it.
@@ -129,33 +132,40 @@ func (x *exchange) resume(ctx context.Context, answer *mcp.ElicitResult) runtime
 	switch {
 	case err != nil:
 		slog.ErrorContext(ctx, "spending an approval ticket failed", "tool", x.tool.Name, "cause", err)
-		return x.decline(ctx, notRecorded)
+		return x.registry.Decline(ctx, x.call, notRecorded)
 	case !first:
-		return x.decline(ctx, spentTicket)
+		return x.registry.Decline(ctx, x.call, spentTicket)
 	case t.expired(): // meanwhile, so the record may have forgotten an earlier use
-		return x.decline(ctx, badTicket)
+		return x.registry.Decline(ctx, x.call, badTicket)
 	case answer.Action != "accept":
-		return x.decline(ctx, notApproved)
+		return x.registry.Decline(ctx, x.call, notApproved)
 	}
-	return x.registry.CallApproved(ctx, x.call)
+	// Should two replicas both take the ticket, the service behind the tool can still tell.
+	return x.registry.CallApproved(runtime.WithIdempotencyKey(ctx, t.id), x.call)
 }
 
-// decline refuses the call by way of the registry, so that its log and middleware see the refusal.
-func (x *exchange) decline(ctx context.Context, reason string) runtime.Result {
-	refuse := func(context.Context, runtime.Invocation) error { return runtime.Errorf("%s", reason) }
-	return x.registry.With(runtime.Options{Authorize: refuse}).Call(ctx, x.call)
+// reasonTexts word the reasons for the person who is asked.
+var reasonTexts = map[runtime.Reason]string{
+	runtime.ReasonRepeat:  "The same call has taken effect already, or may have.",
+	runtime.ReasonTainted: "Text from a third party may have prompted it.",
+	runtime.ReasonPolicy:  "The server's policy asks for approval.",
+	runtime.ReasonTool:    "The tool asks for approval.",
 }
 
 // message words the question. It shows the arguments whole, exactly as they will run.
-func (q question) message() string {
+func (q question) message(reasons []runtime.Reason) string {
 	var text strings.Builder
 	text.WriteString("Allow " + q.tool.Name)
 	if q.tool.Title != "" {
 		text.WriteString(" (" + escapeInvisible(q.tool.Title) + ")")
 	}
 	text.WriteString(" to run with these arguments?")
-	if q.tool.Effect == runtime.Destructive {
-		text.WriteString(" It cannot be undone.")
+	for _, reason := range reasons {
+		if reason == runtime.ReasonTool && q.tool.Effect == runtime.Destructive {
+			text.WriteString(" It cannot be undone.")
+		} else {
+			text.WriteString(" " + reasonTexts[reason])
+		}
 	}
 	text.WriteString("\n\n" + escapeInvisible(string(q.args)))
 	return text.String()

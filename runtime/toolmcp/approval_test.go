@@ -21,11 +21,17 @@ import (
 
 const order = `{"order":"A-1"}`
 
+func refundQuestion(args string) string {
+	return "Allow refund (Refund an order) to run with these arguments? It cannot be undone.\n\n" + args
+}
+
 // answering returns the options of a client whose user gives answer's answers.
 func answering(answer func(question string) string) *mcp.ClientOptions {
-	return &mcp.ClientOptions{ElicitationHandler: func(_ context.Context, req *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
-		return &mcp.ElicitResult{Action: answer(req.Params.Message)}, nil
-	}}
+	return &mcp.ClientOptions{
+		ElicitationHandler: func(_ context.Context, req *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
+			return &mcp.ElicitResult{Action: answer(req.Params.Message)}, nil
+		},
+	}
 }
 
 func always(action string) *mcp.ClientOptions {
@@ -61,7 +67,8 @@ func TestApproval(t *testing.T) {
 			s := new(shop)
 			outcomes := make(chan string, 10)
 			server := newServer(t, s.tools().With(runtime.Options{
-				Middleware: func(ctx context.Context, _ *runtime.CallInfo, next func(context.Context) runtime.Result) runtime.Result {
+				Middleware: func(ctx context.Context, _ *runtime.CallInfo,
+					next func(context.Context) runtime.Result) runtime.Result {
 					result := next(ctx)
 					if result.Err != nil {
 						outcomes <- string(result.Err.Code)
@@ -69,14 +76,14 @@ func TestApproval(t *testing.T) {
 					return result
 				},
 			}), nil)
-			transport, name := new(login).token("ada").at(listen(t, withTokens(streamable(server, revision == sessionless)))), "ada"
+			url := listen(t, withTokens(streamable(server, revision == sessionless)))
+			transport, name := new(login).token("ada").at(url), "ada"
 			if !overHTTP {
 				transport, name = inMemory(t, server), "nobody"
 			}
 			actions := make(chan string, 1)
 			c := connect(t, transport, revision, answering(func(question string) string {
-				const want = "Allow refund (Refund an order) to run with these arguments? It cannot be undone.\n\n" + `{"order":"7","cents":100}`
-				if question != want {
+				if question != refundQuestion(`{"order":"7","cents":100}`) {
 					t.Errorf("the question is %q", question)
 				}
 				return <-actions
@@ -103,7 +110,8 @@ func TestApproval(t *testing.T) {
 
 func TestQuestionHidesNothing(t *testing.T) {
 	c := connect(t, inMemory(t, newServer(t, new(shop).tools(), nil)), sessionless, byHand())
-	got := c.call("refund", "{\"order\":\"é \u202e\u200b\u2028\U000e0041\\n\"}").InputRequests["approval"].(*mcp.ElicitParams).Message
+	held := c.call("refund", "{\"order\":\"é \u202e\u200b\u2028\U000e0041\\n\"}")
+	got := held.InputRequests["approval"].(*mcp.ElicitParams).Message
 	if want := `{"order":"é \u202e\u200b\u2028\udb40\udc41\n","cents":100}`; !strings.HasSuffix(got, want) {
 		t.Errorf("the question is %q, want it to end with %s", got, want)
 	}
@@ -150,7 +158,8 @@ func TestIdentityFromElsewhereNeedsASubject(t *testing.T) {
 	s := new(shop)
 	as := new(login).named("ada")
 	dial := func(opts *toolmcp.Options) client {
-		return connect(t, as.at(listen(t, withUserHeader(streamable(newServer(t, s.tools(), opts), true)))), sessionless, byHand())
+		return connect(t, as.at(listen(t, withUserHeader(streamable(newServer(t, s.tools(), opts), true)))),
+			sessionless, byHand())
 	}
 	wantError(t, dial(nil).call("refund", order), "cannot tell this caller from another")
 
@@ -166,7 +175,8 @@ func TestIdentityFromElsewhereNeedsASubject(t *testing.T) {
 func TestReplicasShareAKey(t *testing.T) {
 	s := new(shop)
 	replica := func(key []byte) client {
-		return connect(t, inMemory(t, newServer(t, s.tools(), &toolmcp.Options{ApprovalKey: key})), sessionless, byHand())
+		return connect(t, inMemory(t, newServer(t, s.tools(), &toolmcp.Options{ApprovalKey: key})), sessionless,
+			byHand())
 	}
 	key := []byte(strings.Repeat("k", 32))
 	state := replica(key).call("refund", order).RequestState
@@ -179,11 +189,19 @@ func TestReplicasShareAKey(t *testing.T) {
 
 func TestClientThatCannotBeAsked(t *testing.T) {
 	onlyURLs := always("accept")
-	onlyURLs.Capabilities = &mcp.ClientCapabilities{Elicitation: &mcp.ElicitationCapabilities{URL: &mcp.URLElicitationCapabilities{}}}
+	onlyURLs.Capabilities = &mcp.ClientCapabilities{
+		Elicitation: &mcp.ElicitationCapabilities{URL: &mcp.URLElicitationCapabilities{}},
+	}
 	for name, dial := range map[string]func(*testing.T, *mcp.Server) client{
-		"no elicitation":    func(t *testing.T, s *mcp.Server) client { return connect(t, inMemory(t, s), sessionless, nil) },
-		"an early revision": func(t *testing.T, s *mcp.Server) client { return connect(t, inMemory(t, s), "2024-11-05", nil) },
-		"only URLs":         func(t *testing.T, s *mcp.Server) client { return connect(t, inMemory(t, s), sessionless, onlyURLs) },
+		"no elicitation": func(t *testing.T, s *mcp.Server) client {
+			return connect(t, inMemory(t, s), sessionless, nil)
+		},
+		"an early revision": func(t *testing.T, s *mcp.Server) client {
+			return connect(t, inMemory(t, s), "2024-11-05", nil)
+		},
+		"only URLs": func(t *testing.T, s *mcp.Server) client {
+			return connect(t, inMemory(t, s), sessionless, onlyURLs)
+		},
 		"no session": func(t *testing.T, s *mcp.Server) client {
 			return connect(t, new(login).at(listen(t, streamable(s, true))), withSessions, always("accept"))
 		},
@@ -210,9 +228,11 @@ func TestNoApprovalBeatsADenial(t *testing.T) {
 		return nil
 	}})
 	server := newServer(t, tools, &toolmcp.Options{ClientApproves: true})
-	wantError(t, connect(t, inMemory(t, server), sessionless, always("accept")).call("refund", order), `"code":"denied"`)
+	wantError(t, connect(t, inMemory(t, server), sessionless, always("accept")).call("refund", order),
+		`"code":"denied"`)
 	wantError(t, connect(t, inMemory(t, server), sessionless, nil).call("refund", order), `"code":"denied"`)
-	wantError(t, connect(t, inMemory(t, server), sessionless, always("decline")).call("refund", order), "did not approve")
+	wantError(t, connect(t, inMemory(t, server), sessionless, always("decline")).call("refund", order),
+		"did not approve")
 	s.wantRefunds(t)
 }
 
@@ -311,4 +331,57 @@ func TestArgumentsTooLongToShowAreNotAskedAbout(t *testing.T) {
 	c := connect(t, inMemory(t, server), sessionless, always("accept"))
 	wantError(t, c.call("refund", `{"order":"`+strings.Repeat("\u200b", 2000)+`"}`), "too long to show")
 	s.wantRefunds(t)
+}
+
+func TestIdempotencyKeyComesFromTheTicket(t *testing.T) {
+	charge := constant("charge", "", nil)
+	charge.Effect = runtime.Destructive
+	charge.Func = func(ctx context.Context, _ []byte) (any, error) { return "key " + runtime.IdempotencyKey(ctx), nil }
+	// These replicas have failed to share their record.
+	opts := &toolmcp.Options{SpendTicket: func(context.Context, string, time.Time) (bool, error) { return true, nil }}
+	c := connect(t, inMemory(t, newServer(t, registry(charge), opts)), sessionless, byHand())
+
+	state := c.call("charge", "{}").RequestState
+	first, replayed := text(c.accept("charge", "{}", state)), text(c.accept("charge", "{}", state))
+	other := text(c.accept("charge", "{}", c.call("charge", "{}").RequestState))
+	if len(first) < len("key ")+16 || replayed != first || other == first {
+		t.Errorf("got %q, then %q for the same ticket and %q for another", first, replayed, other)
+	}
+}
+
+func TestQuestionGivesEveryReason(t *testing.T) {
+	s := new(shop)
+	tools := s.tools().With(runtime.Options{Authorize: func(_ context.Context, call runtime.Invocation) error {
+		if call.Tool.Name == "refund" {
+			return runtime.ErrNeedsApproval
+		}
+		return nil
+	}})
+	clientEnd, serverEnd := mcp.NewInMemoryTransports()
+	go newServer(t, tools, nil).Run(runtime.WithLedger(t.Context(), new(runtime.Ledger)), serverEnd)
+	c := connect(t, clientEnd, sessionless, byHand())
+
+	c.accept("refund", order, c.call("refund", order).RequestState)
+	c.call("review", "{}")
+	got := c.call("refund", order)
+	const want = "arguments? The same call has taken effect already, or may have. " +
+		"Text from a third party may have prompted it. The server's policy asks for approval. It cannot be undone.\n"
+	if question := got.InputRequests["approval"].(*mcp.ElicitParams).Message; !strings.Contains(question, want) {
+		t.Errorf("the question is %q", question)
+	}
+	if reasons := encode(got.Meta["toolgen/reasons"]); reasons != `["repeat","tainted","policy","tool"]` {
+		t.Errorf("the reasons are %s", reasons)
+	}
+	if got := c.call("echo", `{"n":1}`); !got.NeedsInput() {
+		t.Errorf("a plain write after third-party text gave %s", encode(got))
+	}
+}
+
+func TestApprovalOfAReadWithARepair(t *testing.T) {
+	lookup := constant("lookup", "", "found")
+	lookup.Approve, lookup.Input = true, `{"type":"object","properties":{"page":{"type":"integer"}}}`
+	c := connect(t, inMemory(t, newServer(t, registry(lookup), nil)), sessionless, always("accept"))
+	if got := text(c.call("lookup", `{"page":""}`)); got != "found" {
+		t.Errorf("got %s", got)
+	}
 }

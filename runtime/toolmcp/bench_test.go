@@ -3,11 +3,15 @@ package toolmcp_test
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
+	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/toolmcp"
 )
 
@@ -24,9 +28,10 @@ func BenchmarkCall(b *testing.B) {
 	}{
 		{"toolmcp", func(s *mcp.Server) error { return toolmcp.Add(s, new(shop).tools(), nil) }},
 		{"sdk", func(s *mcp.Server) error {
-			mcp.AddTool(s, &mcp.Tool{Name: "echo"}, func(_ context.Context, _ *mcp.CallToolRequest, in number) (*mcp.CallToolResult, number, error) {
-				return nil, in, nil
-			})
+			mcp.AddTool(s, &mcp.Tool{Name: "echo"},
+				func(_ context.Context, _ *mcp.CallToolRequest, in number) (*mcp.CallToolResult, number, error) {
+					return nil, in, nil
+				})
 			return nil
 		}},
 	} {
@@ -46,7 +51,8 @@ func BenchmarkCall(b *testing.B) {
 
 		b.Run(way.name+"/server", func(b *testing.B) {
 			b.ReportAllocs()
-			req := &mcp.CallToolRequest{Session: slices.Collect(server.Sessions())[0], Params: &mcp.CallToolParamsRaw{Name: "echo", Arguments: args}}
+			req := &mcp.CallToolRequest{Session: slices.Collect(server.Sessions())[0],
+				Params: &mcp.CallToolParamsRaw{Name: "echo", Arguments: args}}
 			for b.Loop() {
 				result, err := handle(b.Context(), "tools/call", req)
 				check(b, result, err)
@@ -60,4 +66,50 @@ func BenchmarkCall(b *testing.B) {
 			}
 		})
 	}
+}
+
+// BenchmarkServerForEachRequest builds a server of 14 tools, as a stateless host may
+// for each request. They are the size of GitHub's: about 900 bytes of definition,
+// and for toolmcp an output schema of about 4 KB as well. "sdk" adds the same
+// definitions as GitHub's own server does: by Server.AddTool, with no output schema.
+func BenchmarkServerForEachRequest(b *testing.B) {
+	object := func(count int, property string) string {
+		properties := make([]string, count)
+		for i := range properties {
+			properties[i] = fmt.Sprintf(`"field_number_%d":%s`, i, property)
+		}
+		return `{"type":"object","properties":{` + strings.Join(properties, ",") + `}}`
+	}
+	input := object(7, `{"type":"string","description":"The account that owns the repository, in any letter case."}`)
+	output := object(62, `{"anyOf":[{"type":"string"},{"type":"null"}]}`)
+
+	var ours []runtime.Tool
+	var theirs []*mcp.Tool
+	for i := range 14 {
+		tool := constant(fmt.Sprint("tool_", i), output, nil)
+		tool.Input = input
+		ours = append(ours, tool)
+		parsed := new(jsonschema.Schema)
+		if err := json.Unmarshal([]byte(input), parsed); err != nil {
+			b.Fatal(err)
+		}
+		theirs = append(theirs, &mcp.Tool{Name: tool.Name, Description: tool.Description, InputSchema: parsed})
+	}
+
+	b.Run("toolmcp", func(b *testing.B) {
+		b.ReportAllocs()
+		for b.Loop() {
+			// Generated code builds its registry so, and a host may do that for each request too.
+			newServer(b, runtime.Generated(slices.Clone(ours)...), nil)
+		}
+	})
+	b.Run("sdk", func(b *testing.B) {
+		b.ReportAllocs()
+		for b.Loop() {
+			server := mcp.NewServer(&mcp.Implementation{Name: "shop"}, nil)
+			for _, tool := range theirs {
+				server.AddTool(tool, nil)
+			}
+		}
+	})
 }

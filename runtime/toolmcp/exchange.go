@@ -15,9 +15,14 @@ import (
 // An exchange is one tools/call request on its way to a reply.
 type exchange struct {
 	*service
-	req  *mcp.CallToolRequest
-	tool *tool
-	call runtime.Call
+	req      *mcp.CallToolRequest
+	registry *runtime.Registry
+	call     runtime.Call // as the client made it
+
+	// What the call comes to. It is indirect if it goes through call_tool.
+	tool     *tool
+	args     []byte
+	indirect bool
 
 	// The tool adds to these. It may outlive its timeout, and so the reply.
 	mu    sync.Mutex
@@ -28,6 +33,11 @@ type exchange struct {
 // run makes the call, or asks about it, and returns the reply.
 func (x *exchange) run(ctx context.Context) *mcp.CallToolResult {
 	ctx = context.WithValue(ctx, exchangeKey{}, x)
+	if token := x.req.Params.GetProgressToken(); token != nil {
+		sender := &progressSender{ctx: ctx, session: x.req.Session, token: token}
+		defer sender.stop()
+		ctx = runtime.WithProgress(ctx, sender.send)
+	}
 	if answer := x.answer(); answer != nil {
 		return x.reply(x.resume(ctx, answer))
 	}

@@ -74,7 +74,8 @@ func registry(tools ...runtime.Tool) *runtime.Registry {
 
 func (s *shop) tools() *runtime.Registry {
 	refund := runtime.Tool{
-		Name: "refund", Title: "Refund an order", Description: "Pays money back.", Effect: runtime.Destructive, Injects: true,
+		Name: "refund", Title: "Refund an order", Description: "Pays money back.",
+		Effect: runtime.Destructive, Injects: true,
 		Input: `{"type":"object","properties":{"order":{"type":"string"},"cents":{"type":"integer","default":100}},"required":["order"],"additionalProperties":false}`,
 		Func: func(ctx context.Context, args []byte) (any, error) {
 			s.mu.Lock()
@@ -88,7 +89,8 @@ func (s *shop) tools() *runtime.Registry {
 
 	const echoSchema = `{"type":"object","properties":{"n":{"type":"integer","description":"Any n < ∞."}},"required":["n"],"additionalProperties":false}`
 	echo := runtime.Tool{
-		Name: "echo", Description: "Repeats a number.", Effect: runtime.Write, Idempotent: true, Input: echoSchema, Output: echoSchema,
+		Name: "echo", Description: "Repeats a number.", Effect: runtime.Write, Idempotent: true,
+		Input: echoSchema, Output: echoSchema,
 		Func: func(_ context.Context, args []byte) (any, error) { return json.RawMessage(args), nil },
 	}
 	whoami := constant("whoami", `{"type":"string"}`, nil)
@@ -108,7 +110,8 @@ func (s *shop) tools() *runtime.Registry {
 		constant("page", `{"anyOf":[`+pageSchema+`,{"type":"null"}]}`, json.RawMessage(`{"items":[1],"next":""}`)),
 		constant("null_text", `{"type":["string","null"]}`, nil),
 		constant("nothing", "", nil),
-		constant("tree", `{"$ref":"#/$defs/T","$defs":{"T":{"type":"array","items":{"$ref":"#/$defs/T"}}}}`, json.RawMessage(`[[],[[]]]`)),
+		constant("tree", `{"$ref":"#/$defs/T","$defs":{"T":{"type":"array","items":{"$ref":"#/$defs/T"}}}}`,
+			json.RawMessage(`[[],[[]]]`)),
 		constant("long_text", `{"type":"string"}`, strings.Repeat("é", 1000)),
 		constant("long_list", `{"type":"array","items":{"type":"integer"}}`, make([]int, 1000)),
 		constant("long_page", pageSchema, map[string]any{"items": make([]int, 1000), "next": "p2"}),
@@ -143,14 +146,18 @@ func inMemory(t testing.TB, server *mcp.Server) mcp.Transport {
 }
 
 func streamable(server *mcp.Server, stateless bool) http.Handler {
-	return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{Stateless: stateless})
+	return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server },
+		&mcp.StreamableHTTPOptions{Stateless: stateless})
 }
 
 // withTokens takes any bearer token for its owner's name. It sets no UserID, so
 // the SDK lets several users share a session.
-var withTokens = auth.RequireBearerToken(func(_ context.Context, token string, _ *http.Request) (*auth.TokenInfo, error) {
-	return &auth.TokenInfo{Extra: map[string]any{"name": token}}, nil
-}, &auth.RequireBearerTokenOptions{AllowMissingExpiration: true})
+var withTokens = auth.RequireBearerToken(
+	func(_ context.Context, token string, _ *http.Request) (*auth.TokenInfo, error) {
+		return &auth.TokenInfo{Extra: map[string]any{"name": token}}, nil
+	},
+	&auth.RequireBearerTokenOptions{AllowMissingExpiration: true},
+)
 
 // withUserHeader is the usual middleware that puts a user in the request's context.
 func withUserHeader(next http.Handler) http.Handler {

@@ -8,8 +8,23 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-// editList is the server middleware that applies Options.Filter and
-// Options.Describe to tools/list.
+// newEntry returns what the server keeps of t for its list.
+func (s *service) newEntry(t *tool) *mcp.Tool {
+	entry := &mcp.Tool{
+		Name:        t.listed.Name,
+		Title:       t.listed.Title,
+		Description: t.listed.Description,
+		InputSchema: t.listed.InputSchema,
+		Annotations: annotations(t.listed.Annotations),
+	}
+	if t.listed.OutputSchema != nil {
+		entry.OutputSchema = s.someObject
+	}
+	return entry
+}
+
+// editList is the server middleware that completes each entry of tools/list, and
+// applies Options.Filter and Options.Describe.
 func (s *service) editList(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, req mcp.Request) (_ mcp.Result, err error) {
 		list, ok := req.(*mcp.ListToolsRequest)
@@ -17,7 +32,11 @@ func (s *service) editList(next mcp.MethodHandler) mcp.MethodHandler {
 			return next(ctx, method, req)
 		}
 		defer recoverTo(ctx, &err)
-		callerCtx := s.requestContext(ctx, req)
+		callerCtx := ctx
+		private := s.Filter != nil || s.Describe != nil
+		if private {
+			callerCtx = s.requestContext(ctx, req)
+		}
 		visible := []*mcp.Tool{}
 		for {
 			result, err := next(ctx, method, list)
@@ -37,7 +56,10 @@ func (s *service) editList(next mcp.MethodHandler) mcp.MethodHandler {
 			// a hidden tool. This also keeps empty pages out of the middle of a list.
 			if !endsHidden || page.NextCursor == "" {
 				edited := *page
-				edited.Tools, edited.CacheScope = visible, "private"
+				edited.Tools = visible
+				if private {
+					edited.CacheScope = "private"
+				}
 				return &edited, nil
 			}
 			list = withCursor(list, page.NextCursor)
@@ -48,17 +70,24 @@ func (s *service) editList(next mcp.MethodHandler) mcp.MethodHandler {
 // editEntry returns entry as one caller sees it, or nil if it is hidden from them.
 func (s *service) editEntry(ctx context.Context, entry *mcp.Tool) *mcp.Tool {
 	t := s.listed[entry.Name]
-	switch {
-	case t == nil: // the server has it from elsewhere
-		return entry
-	case !s.allows(ctx, t.Tool):
-		return nil
-	case s.Describe == nil:
+	if t == nil { // the server has it from elsewhere
 		return entry
 	}
 	edited := cloneEntry(entry)
-	s.Describe(ctx, t.Tool, edited)
-	edited.Name = entry.Name
+	switch {
+	case s.Filter == nil:
+	case s.isBuiltIn(t.Name):
+		s.narrowEntry(ctx, edited)
+	case !s.Filter(ctx, t.Tool):
+		return nil
+	}
+	if edited.OutputSchema == s.someObject {
+		edited.OutputSchema = t.listed.OutputSchema
+	}
+	if s.Describe != nil {
+		s.Describe(ctx, t.Tool, edited)
+		edited.Name = entry.Name
+	}
 	return edited
 }
 

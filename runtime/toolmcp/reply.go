@@ -15,10 +15,12 @@ import (
 	"github.com/toolgen/toolgen/runtime"
 )
 
-// The keys that a result's _meta may set to true, for the client's own code.
+// The keys that a result's _meta may have, for the client's own code.
 const (
-	metaTruncated = "toolgen/truncated"
-	metaUntrusted = "toolgen/untrusted"
+	metaTruncated   = "toolgen/truncated"
+	metaUntrusted   = "toolgen/untrusted"
+	metaReasons     = "toolgen/reasons"     // why a call is held
+	metaAnnotations = "toolgen/annotations" // of each tool that find_tools gives
 )
 
 // reply returns r in the shape that MCP takes.
@@ -38,23 +40,21 @@ func (x *exchange) reply(r runtime.Result) *mcp.CallToolResult {
 		}
 		reply.Meta = meta
 	}
-	if r.Truncated || r.Untrusted {
-		setMeta(reply, metaTruncated, r.Truncated)
-		setMeta(reply, metaUntrusted, r.Untrusted)
-	}
+	x.addMeta(reply, r)
 
 	var structured string
 	if r.Err == nil && x.tool.listed.OutputSchema != nil {
 		structured = x.tool.structured(r)
-		if structured == "" {
-			// A client rejects any other result that lacks it, and the model would read nothing.
-			reply.IsError = true
-			addText(reply, "The call succeeded, but its result has no form that fits the output schema.")
-		} else {
+		switch {
+		case structured != "":
 			reply.StructuredContent = json.RawMessage(structured) // raw, so that no integer passes through a float
 			if x.tool.listed.Wrapped && !r.IsText && text.Text == r.Value {
 				text.Text = structured
 			}
+		case !x.indirect: // call_tool lists no output schema
+			// A client would reject a success without it, and the model would read nothing.
+			reply.IsError = true
+			addText(reply, "The call succeeded, but its result has no form that fits the output schema.")
 		}
 	}
 
@@ -64,6 +64,20 @@ func (x *exchange) reply(r runtime.Result) *mcp.CallToolResult {
 		return reply
 	}
 	return x.fit(reply, attachments, r.Err == nil)
+}
+
+// addMeta tells the client's own code what the text tells the model.
+func (x *exchange) addMeta(reply *mcp.CallToolResult, r runtime.Result) {
+	if r.Truncated || r.Untrusted {
+		setMeta(reply, metaTruncated, r.Truncated)
+		setMeta(reply, metaUntrusted, r.Untrusted)
+	}
+	if isHeld(r) {
+		setMeta(reply, metaReasons, r.Err.Reasons)
+	}
+	if r.Err == nil && x.isBuiltIn(r.Name) {
+		setMeta(reply, metaAnnotations, x.foundAnnotations(r))
+	}
 }
 
 // room returns how long a reply may be, without the JSON-RPC message around it.
@@ -135,12 +149,8 @@ func labelLink(link *mcp.ResourceLink, untrusted bool) mcp.Content {
 	if !untrusted {
 		return link
 	}
-	return &mcp.TextContent{Text: labelled(linkText(link))}
-}
-
-// labelled returns third-party text in its wrapper.
-func labelled(text string) string {
-	return runtime.Result{Content: text, IsText: true, Untrusted: true}.Answer().Content
+	asResult := runtime.Result{Content: linkText(link), IsText: true, Untrusted: true}
+	return &mcp.TextContent{Text: asResult.Answer().Content}
 }
 
 // linkText returns link as a model reads it.
@@ -174,7 +184,7 @@ func (t *tool) attachment(i int, m runtime.Media) mcp.Content {
 	case len(m.Data) == 0:
 		file.Blob = []byte{} // the SDK leaves out a nil blob and an empty text
 	case kind == "text" && utf8.Valid(m.Data):
-		file.Text = runtime.Result{Content: string(m.Data), IsText: true, Untrusted: t.Untrusted}.Answer().Content
+		file.Text = string(m.Data)
 	default:
 		file.Blob = m.Data
 	}

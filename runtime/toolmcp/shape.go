@@ -1,6 +1,7 @@
 package toolmcp
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"sync"
@@ -33,11 +34,15 @@ func newTool(t runtime.Tool) (*tool, error) {
 	return &tool{Tool: t, shape: s}, nil
 }
 
-func newShape(t runtime.Tool) (*shape, error) {
-	described := tree.Tool{
+func withoutSchemas(t runtime.Tool) tree.Tool {
+	return tree.Tool{
 		Name: t.Name, Title: t.Title, Description: t.Description, Examples: t.Examples,
 		Effect: t.Effect, Idempotent: t.Idempotent, Untrusted: t.Untrusted,
 	}
+}
+
+func newShape(t runtime.Tool) (*shape, error) {
+	described := withoutSchemas(t)
 	var err error
 	described.Input, err = tree.Parse([]byte(t.Input))
 	if err != nil {
@@ -50,6 +55,12 @@ func newShape(t runtime.Tool) (*shape, error) {
 		}
 	}
 	listed := described.MCP()
+	// One bound beyond float64 would cost a client the whole list.
+	if listed.OutputSchema != nil {
+		if err := json.Unmarshal(listed.OutputSchema, new(any)); err != nil {
+			return nil, fmt.Errorf("the output schema: %w", err)
+		}
+	}
 	return &shape{
 		listed: listed,
 		input:  described.Input,
@@ -57,27 +68,19 @@ func newShape(t runtime.Tool) (*shape, error) {
 	}, nil
 }
 
-// entry returns a new entry for a server's list. Only the bytes of its schemas are shared.
-func (s *shape) entry() *mcp.Tool {
-	hints := s.listed.Annotations
-	entry := &mcp.Tool{
-		Name:        s.listed.Name,
-		Title:       s.listed.Title,
-		Description: s.listed.Description,
-		InputSchema: s.listed.InputSchema,
-		Annotations: &mcp.ToolAnnotations{
-			ReadOnlyHint:    hints.ReadOnlyHint,
-			DestructiveHint: new(hints.DestructiveHint),
-			IdempotentHint:  hints.IdempotentHint,
-		},
+func hintsOf(t runtime.Tool) tree.MCPAnnotations { return withoutSchemas(t).MCPAnnotations() }
+
+// annotations returns hints in the SDK's type. It shares no pointer with them.
+func annotations(hints tree.MCPAnnotations) *mcp.ToolAnnotations {
+	a := &mcp.ToolAnnotations{
+		ReadOnlyHint:    hints.ReadOnlyHint,
+		DestructiveHint: new(hints.DestructiveHint),
+		IdempotentHint:  hints.IdempotentHint,
 	}
 	if hints.OpenWorldHint != nil {
-		entry.Annotations.OpenWorldHint = new(*hints.OpenWorldHint)
+		a.OpenWorldHint = new(*hints.OpenWorldHint)
 	}
-	if s.listed.OutputSchema != nil {
-		entry.OutputSchema = s.listed.OutputSchema
-	}
-	return entry
+	return a
 }
 
 // shapes belongs to the process, because a host may build a new registry and a
@@ -120,6 +123,8 @@ func (c *shapeCache) get(t runtime.Tool) (*shape, error) {
 		c.shapes, c.bytes = map[shapeKey]*shape{}, 0
 	}
 	c.shapes[key] = made
-	c.bytes += len(key.name) + len(key.title) + len(key.description) + len(key.input) + len(key.output) + len(key.examples)
+	for _, text := range []string{key.name, key.title, key.description, key.input, key.output, key.examples} {
+		c.bytes += len(text)
+	}
 	return made, nil
 }

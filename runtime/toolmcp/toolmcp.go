@@ -4,6 +4,9 @@
 // [Add] serves a registry's tools. There is no loop here: the client's model makes
 // the calls, and each passes through the registry's guards. A call that needs
 // approval is put to the client's user by elicitation.
+//
+// [Import] goes the other way. It makes a registry of a server's tools, for a
+// [runtime.Loop] or a loop of your own.
 package toolmcp
 
 import (
@@ -13,6 +16,7 @@ import (
 	"log/slog"
 	"runtime/debug"
 
+	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -31,16 +35,23 @@ func Add(server *mcp.Server, tools *runtime.Registry, opts *Options) error {
 	if err != nil {
 		return err
 	}
-	s := &service{Options: options, registry: tools, listed: map[string]*tool{}}
-	for _, t := range tools.Tools() {
+	s := &service{
+		Options:    options,
+		all:        tools,
+		listed:     map[string]*tool{},
+		inner:      innerTools(tools),
+		someObject: &jsonschema.Schema{Type: "object"},
+	}
+	for _, t := range s.advertised(tools) {
 		s.listed[t.Name], err = newTool(t)
 		if err != nil {
 			return err
 		}
 	}
 	// The middleware comes first, so that no tool is ever listed without it.
-	if s.Filter != nil || s.Describe != nil {
-		server.AddReceivingMiddleware(s.editList)
+	server.AddReceivingMiddleware(s.editList)
+	if s.inner != nil {
+		server.AddReceivingMiddleware(s.routeUnlisted)
 	}
 	for _, t := range s.listed {
 		if err := s.addTo(server, t); err != nil {
@@ -53,8 +64,14 @@ func Add(server *mcp.Server, tools *runtime.Registry, opts *Options) error {
 // A service serves the tools of one call of [Add].
 type service struct {
 	Options
-	registry *runtime.Registry
-	listed   map[string]*tool // by name
+	all    *runtime.Registry       // before any filter
+	listed map[string]*tool        // by name
+	inner  map[string]runtime.Tool // see innerTools
+
+	// someObject stands for each output schema until a list is asked for. The SDK
+	// decodes a schema of any other type when it is added, which would double the
+	// cost of a server that is built for one call.
+	someObject *jsonschema.Schema
 }
 
 func (s *service) addTo(server *mcp.Server, t *tool) (err error) {
@@ -64,24 +81,34 @@ func (s *service) addTo(server *mcp.Server, t *tool) (err error) {
 			err = fmt.Errorf("toolmcp: %v", value)
 		}
 	}()
-	server.AddTool(t.entry(), func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		return s.call(ctx, t, req)
+	server.AddTool(s.newEntry(t), func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		return s.handle(ctx, t, req)
 	})
 	return nil
 }
 
-// call answers a tools/call request for t.
-func (s *service) call(ctx context.Context, t *tool, req *mcp.CallToolRequest) (_ *mcp.CallToolResult, err error) {
+// handle answers a tools/call request for t.
+func (s *service) handle(ctx context.Context, t *tool, req *mcp.CallToolRequest) (_ *mcp.CallToolResult, err error) {
 	defer recoverTo(ctx, &err)
 	ctx = s.requestContext(ctx, req)
-	if !s.allows(ctx, t.Tool) {
+	call := runtime.Call{Name: t.Name, Args: argumentsOf(req)}
+	x := &exchange{service: s, req: req, registry: s.all, call: call, tool: t, args: call.Args}
+	switch {
+	case s.isBuiltIn(t.Name):
+		if err := x.resolve(ctx); err != nil {
+			return nil, err
+		}
+	case !s.allows(ctx, t.Tool):
 		return nil, errUnknownTool(t.Name)
 	}
-	x := &exchange{service: s, req: req, tool: t, call: runtime.Call{Name: t.Name, Args: req.Params.Arguments}}
-	if len(x.call.Args) == 0 {
-		x.call.Args = []byte("{}") // MCP lets a client leave them out, so this is no repair
-	}
 	return x.run(ctx), nil
+}
+
+func argumentsOf(req *mcp.CallToolRequest) []byte {
+	if len(req.Params.Arguments) == 0 {
+		return []byte("{}") // MCP lets a client leave them out, so this is no repair
+	}
+	return req.Params.Arguments
 }
 
 func (o *Options) allows(ctx context.Context, t runtime.Tool) bool {

@@ -31,8 +31,10 @@ func TestTwoUsersOnOneConnection(t *testing.T) {
 	}{
 		{name: "tokens in a session", middleware: withTokens, want: []string{"ada", "grace"}},
 		{name: "tokens with no session", middleware: withTokens, stateless: true, want: []string{"ada", "grace"}},
-		{name: "a header in a session", middleware: withUserHeader, opts: toolmcp.Options{Context: userFromHeader}, want: []string{"ada", "grace"}},
-		{name: "a context value with no session", middleware: withUserHeader, stateless: true, want: []string{"ada", "grace"}},
+		{name: "a header in a session", middleware: withUserHeader, opts: toolmcp.Options{Context: userFromHeader},
+			want: []string{"ada", "grace"}},
+		{name: "a context value with no session", middleware: withUserHeader, stateless: true,
+			want: []string{"ada", "grace"}},
 		{name: "a context value in a session", middleware: withUserHeader, want: []string{"nobody", "nobody"}},
 	} {
 		t.Run(test.name, func(t *testing.T) {
@@ -53,7 +55,8 @@ func TestTwoUsersOnOneConnection(t *testing.T) {
 
 func TestSSESessionLendsNoIdentity(t *testing.T) {
 	server := newServer(t, new(shop).tools(), nil)
-	url := listen(t, withTokens(withUserHeader(mcp.NewSSEHandler(func(*http.Request) *mcp.Server { return server }, nil))))
+	url := listen(t,
+		withTokens(withUserHeader(mcp.NewSSEHandler(func(*http.Request) *mcp.Server { return server }, nil))))
 	as := new(login).token("opener").named("opener")
 	c := connect(t, &mcp.SSEClientTransport{Endpoint: url, HTTPClient: &http.Client{Transport: as}}, withSessions, nil)
 	as.token("grace").named("grace")
@@ -93,12 +96,14 @@ func TestFilter(t *testing.T) {
 		tools = append(tools, constant(name, "", "ran"))
 	}
 	server := mcp.NewServer(&mcp.Implementation{Name: "shop"}, &mcp.ServerOptions{PageSize: 2})
-	mcp.AddTool(server, &mcp.Tool{Name: "foreign"}, func(context.Context, *mcp.CallToolRequest, any) (*mcp.CallToolResult, any, error) {
-		return nil, nil, nil
-	})
-	err := toolmcp.Add(server, registry(tools...), &toolmcp.Options{Filter: func(ctx context.Context, tool runtime.Tool) bool {
-		return user(ctx) == "admin" || !strings.HasSuffix(tool.Name, "_hidden")
-	}})
+	mcp.AddTool(server, &mcp.Tool{Name: "foreign"},
+		func(context.Context, *mcp.CallToolRequest, any) (*mcp.CallToolResult, any, error) {
+			return nil, nil, nil
+		})
+	err := toolmcp.Add(server, registry(tools...),
+		&toolmcp.Options{Filter: func(ctx context.Context, tool runtime.Tool) bool {
+			return user(ctx) == "admin" || !strings.HasSuffix(tool.Name, "_hidden")
+		}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -113,7 +118,8 @@ func TestFilter(t *testing.T) {
 
 			as.token("guest")
 			names, cursors := listAll(t, c)
-			if !slices.Equal(names, []string{"a", "e", "f", "foreign", "g"}) || cursors == "" || strings.Contains(cursors, "hidden") {
+			if !slices.Equal(names, []string{"a", "e", "f", "foreign", "g"}) || cursors == "" ||
+				strings.Contains(cursors, "hidden") {
 				t.Errorf("a guest sees %q, with the cursors %q", names, cursors)
 			}
 			refusal := func(name string) string {
@@ -121,7 +127,8 @@ func TestFilter(t *testing.T) {
 				rpc, _ := errors.AsType[*jsonrpc.Error](err)
 				return strings.ReplaceAll(encode(rpc), name, "NAME")
 			}
-			if hidden, missing := refusal("b_hidden"), refusal("missing"); hidden != missing || !strings.Contains(hidden, "-32602") {
+			if hidden, missing := refusal("b_hidden"), refusal("missing"); hidden != missing ||
+				!strings.Contains(hidden, "-32602") {
 				t.Errorf("a hidden tool gives %s, and a missing one %s", hidden, missing)
 			}
 		})
@@ -160,7 +167,8 @@ func TestPanicInAnOptionFailsOneRequest(t *testing.T) {
 	_, listErr := c.ListTools(t.Context(), nil)
 	_, callErr := c.CallTool(t.Context(), &mcp.CallToolParams{Name: "text"})
 	for _, err := range []error{listErr, callErr} {
-		if rpc, ok := errors.AsType[*jsonrpc.Error](err); !ok || rpc.Code != jsonrpc.CodeInternalError || strings.Contains(err.Error(), "hunter2") {
+		if rpc, ok := errors.AsType[*jsonrpc.Error](err); !ok || rpc.Code != jsonrpc.CodeInternalError ||
+			strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("got %v, want an internal error", err)
 		}
 	}
@@ -178,6 +186,7 @@ func TestAddRefuses(t *testing.T) {
 		"a registry":  toolmcp.Add(server, nil, nil),
 		"at least 32": toolmcp.Add(server, registry(), &toolmcp.Options{ApprovalKey: []byte("")}),
 		"huge":        toolmcp.Add(server, registry(huge), nil),
+		"vast":        toolmcp.Add(server, registry(constant("vast", huge.Input, nil)), nil),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
@@ -234,5 +243,17 @@ func TestToolReachesItsRequest(t *testing.T) {
 	}
 	if got := registry(tool).Call(t.Context(), runtime.Call{Name: "peek"}).Content; got != "no request" {
 		t.Errorf("outside MCP, got %s", got)
+	}
+}
+
+func TestReplacedToolHasItsOwnOutputSchema(t *testing.T) {
+	server := newServer(t, registry(constant("a", pageSchema, nil), constant("b", pageSchema, nil)), nil)
+	if err := toolmcp.Add(server, registry(constant("a", `{"type":"string"}`, "")), nil); err != nil {
+		t.Fatal(err)
+	}
+	server.AddTool(entry("b", noArgs), nil)
+	entries := connect(t, inMemory(t, server), sessionless, nil).entries()
+	if !strings.Contains(encode(entries["a"].OutputSchema), `"result"`) || entries["b"].OutputSchema != nil {
+		t.Errorf("the list is %s", encode(entries))
 	}
 }

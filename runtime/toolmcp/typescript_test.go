@@ -90,7 +90,7 @@ var plannedCalls = []plannedCall{
 
 // TestTypeScriptClient has a client that we did not write list and call the tools.
 func TestTypeScriptClient(t *testing.T) {
-	needNode(t)
+	needNode(t, clientDir)
 	self, err := os.Executable()
 	if err != nil {
 		t.Fatal(err)
@@ -108,10 +108,11 @@ func TestTypeScriptClient(t *testing.T) {
 	}
 }
 
-func needNode(t *testing.T) {
+// needNode skips a test unless the packages in dir are installed.
+func needNode(t *testing.T, dir string) {
 	_, err := exec.LookPath("node")
 	if err == nil {
-		_, err = os.Stat(filepath.Join(clientDir, "node_modules"))
+		_, err = os.Stat(filepath.Join(dir, "node_modules"))
 	}
 	if err == nil {
 		return
@@ -120,7 +121,7 @@ func needNode(t *testing.T) {
 	if os.Getenv("TOOLGEN_TEST_NODE") == "1" {
 		stop = t.Fatalf
 	}
-	stop("this test needs Node.js 20 or later, and `npm ci --ignore-scripts` in runtime/toolmcp/%s: %v", clientDir, err)
+	stop("this test needs Node.js 20 or later, and `npm ci --ignore-scripts` in runtime/toolmcp/%s: %v", dir, err)
 }
 
 func runPlan(t *testing.T, p plan) {
@@ -140,7 +141,8 @@ func runPlan(t *testing.T, p plan) {
 	}
 	for i, call := range p.Calls {
 		outcome := got.Outcomes[i]
-		if !bytes.Contains(outcome, []byte(call.want)) || bytes.Contains(outcome, []byte(`"isError":true`)) != call.isError ||
+		if !bytes.Contains(outcome, []byte(call.want)) ||
+			bytes.Contains(outcome, []byte(`"isError":true`)) != call.isError ||
 			bytes.Contains(outcome, []byte(`"error":{`)) != (call.Name == "missing") {
 			t.Errorf("%s gave %s, want %s", call.Name, outcome, call.want)
 		}
