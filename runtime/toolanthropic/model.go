@@ -9,16 +9,21 @@ package toolanthropic
 import (
 	"context"
 	"encoding/json"
-	"fmt"
+	"errors"
+	"slices"
+	"strings"
 
 	"github.com/anthropics/anthropic-sdk-go/v2"
+	"github.com/anthropics/anthropic-sdk-go/v2/option"
+	"github.com/anthropics/anthropic-sdk-go/v2/packages/param"
 
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/internal/adapter"
 	"github.com/toolgen/toolgen/runtime/schema"
 )
 
-// provider names the format of a saved turn: the array of its content blocks.
+// provider names the format of a saved turn: the array of its content blocks,
+// and then a block of our own. See [recordType].
 const provider = "anthropic"
 
 // defaultMaxTokens stands in for zero, which the API reads as "only fill the cache".
@@ -26,30 +31,53 @@ const defaultMaxTokens = 8192
 
 // A Model is a [runtime.Model] for the Messages API. It is safe for concurrent use.
 type Model struct {
-	client   anthropic.Client
+	service  anthropic.MessageService
 	params   anthropic.MessageNewParams
+	own      ownParams
 	settings adapter.Settings
-
-	userMarkers int   // the cache markers on blocks and tools in params
-	err         error // what is wrong with params
+	err      error // what is wrong with params
 }
 
 // New returns a model that sends params with every request.
 //
 // The System, Tools and Messages of params come before those of the loop.
 // Use them for a fixed preamble, and for tools that Anthropic runs itself.
-// A MaxTokens of zero means 8192.
+// A MaxTokens of zero means 8192. A ToolChoice that forces a call holds for the
+// first turn after each prompt.
 func New(client anthropic.Client, params anthropic.MessageNewParams, opts ...Option) *Model {
-	m := &Model{client: client, params: params}
-	m.settings.Format.Provider = schema.Anthropic
 	if params.MaxTokens == 0 {
-		m.params.MaxTokens = defaultMaxTokens
+		params.MaxTokens = defaultMaxTokens
+	}
+	m := &Model{service: client.Messages, params: params}
+	m.settings.Package = "toolanthropic"
+	m.settings.Format.Provider = schema.Anthropic
+	m.settings.Media = mediaLimits(string(params.Model))
+	if _, err := anthropic.CalculateNonStreamingTimeout(int(params.MaxTokens), params.Model, m.service.Options); err != nil {
+		m.settings.Stream = new(true) // the SDK would refuse to wait for so long a reply
 	}
 	for _, opt := range opts {
 		opt(m)
 	}
-	m.err = m.settleParams()
+	m.own, m.err = encodeParams(params)
 	return m
+}
+
+// mediaLimits returns those of the platform that a model's name suggests. Each
+// total leaves room for the rest of the request.
+func mediaLimits(model string) adapter.MediaLimits {
+	types := []string{adapter.JPEG, adapter.PNG, adapter.GIF, adapter.WebP, adapter.PDF, adapter.PlainText}
+	limits := adapter.MediaLimits{
+		InPrompts: types, InResults: types,
+		ImageSize: 10 << 20, ImageSide: 8000, Pages: 600,
+		TotalSize: 30e6, Images: 600, FewImages: 20, SideAmongMany: 2000,
+	}
+	switch {
+	case strings.Contains(model, "anthropic."): // Bedrock
+		limits.ImageSize, limits.TotalSize = 5<<20, 18e6
+	case strings.Contains(model, "@"): // Google Cloud
+		limits.ImageSize, limits.TotalSize = 5<<20, 28e6
+	}
+	return limits
 }
 
 // An Option changes how a [Model] makes its requests.
@@ -72,38 +100,67 @@ func ExplainCacheMisses() Option { return func(m *Model) { m.settings.ExplainCac
 
 // Generate implements [runtime.Model].
 func (m *Model) Generate(ctx context.Context, req runtime.Request) (runtime.Reply, error) {
-	reply, err := m.generate(ctx, req)
-	if err != nil {
-		return runtime.Reply{}, fmt.Errorf("toolanthropic: %w", err)
-	}
-	return reply, nil
+	return m.settings.Generate(ctx, req, m.ask)
 }
 
-func (m *Model) generate(ctx context.Context, req runtime.Request) (runtime.Reply, error) {
+func (m *Model) ask(ctx context.Context, req runtime.Request) (runtime.Reply, error) {
 	if m.err != nil {
 		return runtime.Reply{}, m.err
 	}
-	params, err := m.request(req)
+	r, err := m.request(req)
 	if err != nil {
 		return runtime.Reply{}, err
 	}
 	var t turn
-	if m.settings.Streams(req) || m.settings.Stream == nil && m.tooLongToWaitFor() {
-		err = t.readStream(m.client.Messages.NewStreaming(ctx, params), req)
-	} else {
-		var message *anthropic.Message
-		if message, err = m.client.Messages.New(ctx, params); err == nil && message != nil {
-			err = json.Unmarshal([]byte(message.RawJSON()), &t)
-		}
+	if err := m.send(ctx, r, &t, req.OnText); err != nil {
+		return t.summary(), failure(err)
 	}
-	if err != nil {
-		return runtime.Reply{}, err
-	}
-	return t.reply()
+	return t.reply(r.prefix)
 }
 
-// tooLongToWaitFor reports whether the SDK would refuse the request unless it streams.
-func (m *Model) tooLongToWaitFor() bool {
-	_, err := anthropic.CalculateNonStreamingTimeout(int(m.params.MaxTokens), m.params.Model, m.client.Messages.Options)
-	return err != nil
+// send reads the reply to r into t, as a stream if onText is not nil.
+func (m *Model) send(ctx context.Context, r request, t *turn, onText func(string)) error {
+	// The body goes first, so that the client's own options can still edit it.
+	service := m.service
+	body := option.WithRequestBody("application/json", []byte(r.body.JSON()))
+	service.Options = slices.Concat([]option.RequestOption{body}, service.Options)
+	if adapter.Traced(ctx) {
+		service.Options = append(service.Options, option.WithoutOpenTelemetry())
+	}
+
+	// The SDK reads params for its timeout, headers and span. It need not encode them.
+	params := m.params
+	params.System = appendRaw(params.System, r.system)
+	params.Messages = appendRaw(params.Messages, r.messages)
+	param.SetJSON([]byte("{}"), &params)
+
+	if onText != nil {
+		return t.readStream(service.NewStreaming(ctx, params), onText)
+	}
+	message, err := service.New(ctx, params)
+	if err != nil || message == nil {
+		return err
+	}
+	return json.Unmarshal([]byte(message.RawJSON()), t)
+}
+
+// appendRaw returns a copy of list with values added in the SDK's form for raw JSON.
+func appendRaw[T param.ParamStruct, P param.InferPtr[T]](list []T, values []json.RawMessage) []T {
+	list = slices.Grow(slices.Clip(list), len(values))
+	for _, value := range values {
+		list = append(list, param.Override[T, P](value))
+	}
+	return list
+}
+
+// failure adds what the API said to an error of the SDK's.
+func failure(err error) error {
+	f := &adapter.Failure{Err: err, Body: err.Error()}
+	if refusal, ok := errors.AsType[*anthropic.Error](err); ok {
+		f.Status, f.Body = refusal.StatusCode, refusal.RawJSON()
+		if refusal.Response != nil {
+			f.Request = refusal.Response.Request // as it was sent, with its credentials
+		}
+	}
+	return f
 }

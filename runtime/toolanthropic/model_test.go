@@ -14,8 +14,9 @@ import (
 	"github.com/toolgen/toolgen/runtime/toolanthropic"
 )
 
-func client(url string) anthropic.Client {
-	return anthropic.NewClient(option.WithBaseURL(url), option.WithAPIKey("dummy"))
+func client(url string, opts ...option.RequestOption) anthropic.Client {
+	return anthropic.NewClient(append(opts,
+		option.WithoutEnvironmentDefaults(), option.WithBaseURL(url), option.WithAPIKey(conformance.Key))...)
 }
 
 var messages = conformance.Adapter{
@@ -28,7 +29,11 @@ var messages = conformance.Adapter{
 		if o.Local {
 			opts = append(opts, toolanthropic.Local())
 		}
-		return toolanthropic.New(client(url), anthropic.MessageNewParams{Model: anthropic.Model(o.Model), MaxTokens: o.MaxTokens}, opts...)
+		params := anthropic.MessageNewParams{Model: anthropic.Model(o.Model), MaxTokens: o.MaxTokens}
+		if o.Force {
+			params.ToolChoice = anthropic.ToolChoiceParamOfTool("echo")
+		}
+		return toolanthropic.New(client(url), params, opts...)
 	},
 	Status: func(err error) int {
 		if sdk, ok := errors.AsType[*anthropic.Error](err); ok {
@@ -43,7 +48,9 @@ func TestRealServer(t *testing.T)    { conformance.RunReal(t, messages) }
 func BenchmarkGenerate(b *testing.B) { conformance.Benchmark(b, messages) }
 
 // converse plays script to a model with params, and returns the requests' bodies and the replies.
-func converse(t *testing.T, params anthropic.MessageNewParams, opts []toolanthropic.Option, script ...conformance.Turn) (bodies []string, replies []runtime.Reply) {
+func converse(
+	t *testing.T, params anthropic.MessageNewParams, opts []toolanthropic.Option, script ...conformance.Turn,
+) (bodies []string, replies []runtime.Reply) {
 	t.Helper()
 	server := conformance.NewServer(t, conformance.Messages, script...)
 	model := toolanthropic.New(client(server.URL), params, opts...)
@@ -64,7 +71,7 @@ func TestCacheMarkers(t *testing.T) {
 
 	own := anthropic.TextBlockParam{Text: "Own.", CacheControl: anthropic.NewCacheControlEphemeralParam()}
 	bodies, _ = converse(t, anthropic.MessageNewParams{System: []anthropic.TextBlockParam{own, own, own}}, nil, hi, hi)
-	conformance.WantInOrder(t, bodies[1], `"Hello."}`, `"Go on.",`+marker, `"Own."`, `"Be brief."}`)
+	conformance.WantInOrder(t, bodies[1], `"Own."`, `"Be brief."}`, `"Hello."}`, `"Go on.",`+marker)
 
 	hour := anthropic.CacheControlEphemeralParam{TTL: anthropic.CacheControlEphemeralTTLTTL1h}
 	bodies, _ = converse(t, anthropic.MessageNewParams{CacheControl: hour}, nil, hi, hi)

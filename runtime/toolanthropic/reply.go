@@ -2,11 +2,8 @@ package toolanthropic
 
 import (
 	"encoding/json"
-	"fmt"
+	"slices"
 	"strings"
-
-	"github.com/anthropics/anthropic-sdk-go/v2"
-	"github.com/anthropics/anthropic-sdk-go/v2/packages/ssestream"
 
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/internal/adapter"
@@ -33,22 +30,115 @@ type turn struct {
 	StopDetails struct {
 		Explanation string `json:"explanation"`
 	} `json:"stop_details"`
+	Container struct {
+		ID      string `json:"id"`
+		Expires string `json:"expires_at"`
+	} `json:"container"`
 	Usage       usage `json:"usage"`
 	Diagnostics struct {
 		CacheMissReason struct {
 			Type string `json:"type"`
 		} `json:"cache_miss_reason"`
 	} `json:"diagnostics"`
+}
 
-	// brokenInput holds, by block, a streamed input that is not JSON.
-	brokenInput map[int][]byte
+// summary returns what can be said of t even if it is unfinished.
+func (t *turn) summary() runtime.Reply {
+	usedWeb := t.Usage.ServerTools.Searches+t.Usage.ServerTools.Fetches > 0
+	return runtime.Reply{
+		Provider:   provider,
+		Model:      t.Model,
+		ResponseID: t.ID,
+		Usage:      t.Usage.total(),
+		Untrusted:  usedWeb || slices.ContainsFunc(t.Content, isThirdParty),
+		CacheMiss:  t.Diagnostics.CacheMissReason.Type,
+	}
+}
+
+// isThirdParty reports whether a block holds text from outside. That is assumed of
+// the result of any server's tool but those that are known to have no network.
+func isThirdParty(block adapter.Object) bool {
+	offline := block.Is("code_execution_tool_result", "bash_code_execution_tool_result",
+		"text_editor_code_execution_tool_result", "tool_search_tool_result", "advisor_tool_result")
+	isResult := block.Get("tool_use_id") != nil
+	return (isResult && !offline) || block.Is("mcp_tool_listing")
+}
+
+// reply translates t, which answers the request with the given checksum.
+func (t *turn) reply(prefix checksum) (runtime.Reply, error) {
+	reply := t.summary()
+	var err error
+	if reply.Stop, err = adapter.Stop(stops, t.StopReason); err != nil {
+		return reply, err
+	}
+	var blocks []adapter.Object
+	if reply.Stop != runtime.StopRefused { // what came before a refusal is to be discarded
+		blocks = afterFallback(t.Content)
+	}
+
+	var text strings.Builder
+	for i, block := range blocks {
+		switch {
+		case block.Is("text"):
+			text.WriteString(block.Text("text"))
+		case isCall(block):
+			reply.Calls = append(reply.Calls, runtime.Call{ID: block.Text("id"), Name: block.Text("name"), Args: block.Get("input")})
+		}
+		if input := block.Get("input"); input != nil && !json.Valid(input) {
+			blocks[i].Set("input", json.RawMessage("{}")) // the stream was cut within it
+		}
+	}
+	reply.Text = text.String()
+	if reply.Text == "" {
+		reply.Text = t.StopDetails.Explanation
+	}
+
+	record := adapter.Texts("type", recordType, "prefix", prefix.String())
+	if t.Container.ID != "" {
+		record.Set("container", adapter.Texts("id", t.Container.ID, "expires_at", t.Container.Expires).JSON())
+	}
+	reply.Native = adapter.Compact(adapter.Array(append(blocks, record)...))
+	return reply, nil
 }
 
 type usage struct {
+	tokens
+	Iterations []struct {
+		Type string `json:"type"`
+		tokens
+	} `json:"iterations"`
+	ServerTools struct {
+		Searches int `json:"web_search_requests"`
+		Fetches  int `json:"web_fetch_requests"`
+	} `json:"server_tool_use"`
+}
+
+// total counts every iteration. The counts at the top leave out those of a
+// compaction, of an advisor and of a model that declined.
+func (u usage) total() runtime.Usage {
+	var sum runtime.Usage
+	answerListed := false
+	for _, iteration := range u.Iterations {
+		sum = sum.Add(iteration.usage())
+		answerListed = answerListed || iteration.Type == "message" || iteration.Type == "fallback_message"
+	}
+	if !answerListed {
+		sum = sum.Add(u.usage())
+	}
+	sum.CacheUnreported = !u.CacheRead.reported && !u.CacheWrite.reported
+	return sum
+}
+
+type tokens struct {
 	Uncached   int   `json:"input_tokens"`
 	Output     int   `json:"output_tokens"`
 	CacheRead  count `json:"cache_read_input_tokens"`
 	CacheWrite count `json:"cache_creation_input_tokens"`
+}
+
+func (t tokens) usage() runtime.Usage {
+	read, write := t.CacheRead.tokens, t.CacheWrite.tokens
+	return runtime.Usage{Input: t.Uncached + read + write, Output: t.Output, CacheRead: read, CacheWrite: write}
 }
 
 // A count tells zero from not reported. Null leaves it as it was.
@@ -60,121 +150,4 @@ type count struct {
 func (c *count) UnmarshalJSON(data []byte) error {
 	c.reported = c.reported || string(data) != "null"
 	return json.Unmarshal(data, &c.tokens)
-}
-
-func (t *turn) reply() (runtime.Reply, error) {
-	stop, err := adapter.Stop(stops, t.StopReason)
-	if err != nil {
-		return runtime.Reply{}, err
-	}
-	read, write := t.Usage.CacheRead, t.Usage.CacheWrite
-	reply := runtime.Reply{
-		Stop:       stop,
-		Native:     adapter.Array(t.Content...),
-		Provider:   provider,
-		Model:      t.Model,
-		ResponseID: t.ID,
-		CacheMiss:  t.Diagnostics.CacheMissReason.Type,
-		Usage: runtime.Usage{
-			Input:           t.Usage.Uncached + read.tokens + write.tokens,
-			Output:          t.Usage.Output,
-			CacheRead:       read.tokens,
-			CacheWrite:      write.tokens,
-			CacheUnreported: !read.reported && !write.reported,
-		},
-	}
-	var text strings.Builder
-	for i, block := range t.Content {
-		if isCall(block) {
-			args, broken := t.brokenInput[i]
-			if !broken {
-				args = block.Get("input")
-			}
-			reply.Calls = append(reply.Calls, runtime.Call{ID: block.Text("id"), Name: block.Text("name"), Args: args})
-		} else if block.Text("type") == "text" {
-			text.WriteString(block.Text("text"))
-		}
-	}
-	if reply.Text = text.String(); reply.Text == "" {
-		reply.Text = t.StopDetails.Explanation
-	}
-	return reply, nil
-}
-
-// readStream fills t from events. The SDK's accumulator would turn a broken
-// input into {}, which a tool with only optional arguments would accept.
-func (t *turn) readStream(events *ssestream.Stream[anthropic.MessageStreamEventUnion], req runtime.Request) error {
-	defer events.Close()
-	var blocks []*streamedBlock
-	for events.Next() {
-		var event struct {
-			Type    string         `json:"type"`
-			Index   int            `json:"index"`
-			Block   adapter.Object `json:"content_block"`
-			Delta   adapter.Object `json:"delta"`
-			Message *turn          `json:"message"`
-			Usage   *usage         `json:"usage"`
-		}
-		event.Message, event.Usage = t, &t.Usage
-		if err := json.Unmarshal([]byte(events.Current().RawJSON()), &event); err != nil {
-			return err
-		}
-		switch event.Type {
-		case "content_block_start":
-			if event.Index != len(blocks) {
-				return fmt.Errorf("the stream starts block %d where %d is due", event.Index, len(blocks))
-			}
-			block := new(streamedBlock)
-			block.AddAll(event.Block)
-			blocks = append(blocks, block)
-			adapter.Emit(req, event.Block.Text("text"))
-		case "content_block_delta":
-			if event.Index < 0 || event.Index >= len(blocks) {
-				return fmt.Errorf("the stream adds to block %d, which has not started", event.Index)
-			}
-			adapter.Emit(req, event.Delta.Text("text"))
-			blocks[event.Index].add(event.Delta)
-		case "message_delta":
-			if err := json.Unmarshal(event.Delta.JSON(), t); err != nil {
-				return err
-			}
-		case "message_stop":
-			t.finish(blocks)
-			return nil
-		}
-	}
-	if err := events.Err(); err != nil {
-		return err
-	}
-	return adapter.ErrUnfinished
-}
-
-type streamedBlock struct {
-	adapter.Builder
-	input []byte
-}
-
-func (b *streamedBlock) add(delta adapter.Object) {
-	switch delta.Text("type") {
-	case "input_json_delta":
-		b.input = append(b.input, delta.Text("partial_json")...)
-	case "citations_delta":
-		b.Add("citations", adapter.Array(delta.Object("citation")))
-	default: // text, thinking, signature: each under the key that it extends
-		delta.Delete("type")
-		b.AddAll(delta)
-	}
-}
-
-func (t *turn) finish(blocks []*streamedBlock) {
-	t.brokenInput = map[int][]byte{}
-	for _, b := range blocks {
-		block := b.Object()
-		if json.Valid(b.input) {
-			block.Set("input", b.input)
-		} else if len(b.input) > 0 {
-			t.brokenInput[len(t.Content)] = b.input
-		}
-		t.Content = append(t.Content, block)
-	}
 }

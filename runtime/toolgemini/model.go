@@ -10,7 +10,8 @@ package toolgemini
 
 import (
 	"context"
-	"fmt"
+	"errors"
+	"regexp"
 
 	"google.golang.org/genai"
 
@@ -29,6 +30,7 @@ type Model struct {
 	config       genai.GenerateContentConfig
 	settings     adapter.Settings
 	toolsInCache bool
+	vertex       bool
 	err          error // why there is no client
 }
 
@@ -36,7 +38,8 @@ type Model struct {
 // Config may be nil. Neither it nor client is changed.
 //
 // The SystemInstruction and Tools of config come before those of the loop.
-// Use them for a fixed preamble, and for tools that Google runs itself.
+// Use them for a fixed preamble, and for tools that Google runs itself. The
+// function calling mode ANY holds for the first turn after each prompt.
 // AutomaticContinuation is always off, so that the loop's bounds count every request.
 func New(client *genai.Client, name string, config *genai.GenerateContentConfig, opts ...Option) *Model {
 	m := &Model{name: name}
@@ -44,12 +47,32 @@ func New(client *genai.Client, name string, config *genai.GenerateContentConfig,
 		m.config = *config
 	}
 	m.config.AutomaticContinuation = new(false)
+	m.settings.Package = "toolgemini"
 	m.settings.Format.Provider = schema.Gemini
+	m.settings.Media = mediaLimits(name)
 	for _, opt := range opts {
 		opt(m)
 	}
 	m.client, m.err = recordingClient(client)
+	m.vertex = m.err == nil && m.client.ClientConfig().Backend == genai.BackendVertexAI
 	return m
+}
+
+// beforeGemini3 matches the names of the models that lack what Gemini 3 added.
+var beforeGemini3 = regexp.MustCompile(`\bgemini-(live-)?[12][.-]`)
+
+func mediaLimits(name string) adapter.MediaLimits {
+	limits := adapter.MediaLimits{
+		InResults: []string{adapter.JPEG, adapter.PNG, adapter.WebP, adapter.PDF, adapter.PlainText},
+		FileSize:  50e6, Pages: 1000, TotalSize: 95e6,
+	}
+	limits.InPrompts = append(limits.InResults, "image/heic", "image/heif",
+		"audio/wav", "audio/mp3", "audio/mpeg", "audio/aac", "audio/ogg", "audio/flac",
+		"video/mp4", "video/mpeg", "video/quicktime", "video/webm")
+	if beforeGemini3.MatchString(name) {
+		limits.InResults = nil
+	}
+	return limits
 }
 
 // An Option changes how a [Model] makes its requests.
@@ -65,14 +88,10 @@ func ToolsInCache() Option { return func(m *Model) { m.toolsInCache = true } }
 
 // Generate implements [runtime.Model].
 func (m *Model) Generate(ctx context.Context, req runtime.Request) (runtime.Reply, error) {
-	reply, err := m.generate(ctx, req)
-	if err != nil {
-		return runtime.Reply{}, fmt.Errorf("toolgemini: %w", err)
-	}
-	return reply, nil
+	return m.settings.Generate(ctx, req, m.ask)
 }
 
-func (m *Model) generate(ctx context.Context, req runtime.Request) (runtime.Reply, error) {
+func (m *Model) ask(ctx context.Context, req runtime.Request) (runtime.Reply, error) {
 	if m.err != nil {
 		return runtime.Reply{}, m.err
 	}
@@ -80,42 +99,39 @@ func (m *Model) generate(ctx context.Context, req runtime.Request) (runtime.Repl
 	if err != nil {
 		return runtime.Reply{}, err
 	}
-	ctx, body := record(ctx)
+	ctx, raw := record(ctx)
 	var t turn
-	if !m.settings.Streams(req) {
-		if _, err := m.client.Models.GenerateContent(ctx, m.name, nil, config); err != nil {
-			return runtime.Reply{}, err
+	if err := m.send(ctx, config, raw, &t, req.OnText); err != nil {
+		failure := &adapter.Failure{Err: err, Request: raw.request}
+		if refusal, ok := errors.AsType[genai.APIError](err); ok {
+			failure.Status, failure.Body = refusal.Code, refusal.Message
 		}
-		if err := t.add(body.Bytes()); err != nil {
-			return runtime.Reply{}, err
-		}
-		return t.reply()
-	}
-	for chunk, err := range m.client.Models.GenerateContentStream(ctx, m.name, nil, config) {
-		if err != nil {
-			return runtime.Reply{}, err
-		}
-		adapter.Emit(req, visibleText(chunk))
-	}
-	for data := range events(body.Bytes()) {
-		if err := t.add(data); err != nil {
-			return runtime.Reply{}, err
-		}
+		return t.summary(), failure
 	}
 	return t.reply()
 }
 
-// visibleText is chunk.Text without its log line about parts that are not text.
-func visibleText(chunk *genai.GenerateContentResponse) (text string) {
-	for _, candidate := range chunk.Candidates {
-		if candidate == nil || candidate.Index != 0 || candidate.Content == nil {
-			continue
+// send reads the reply into t, as a stream if onText is not nil. The SDK makes the
+// request and finds its errors, but the reply is taken from raw.
+func (m *Model) send(
+	ctx context.Context, config *genai.GenerateContentConfig, raw *recording, t *turn, onText func(string),
+) error {
+	if onText == nil {
+		if _, err := m.client.Models.GenerateContent(ctx, m.name, nil, config); err != nil {
+			return err
 		}
-		for _, part := range candidate.Content.Parts {
-			if part != nil && !part.Thought {
-				text += part.Text
-			}
-		}
+		_, err := t.add(raw.body.Bytes())
+		return err
 	}
-	return text
+	for _, err := range m.client.Models.GenerateContentStream(ctx, m.name, nil, config) {
+		if err != nil {
+			return err
+		}
+		text, err := t.add(raw.nextEvent())
+		if err != nil {
+			return err
+		}
+		onText(text)
+	}
+	return nil
 }

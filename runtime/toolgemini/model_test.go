@@ -17,7 +17,7 @@ import (
 func client(url string, backend genai.Backend, transport http.RoundTripper) *genai.Client {
 	retries := &genai.HTTPRetryOptions{InitialDelay: new(0.001), MaxDelay: new(0.001), Jitter: new(0.0)}
 	c, err := genai.NewClient(context.Background(), &genai.ClientConfig{
-		APIKey: "dummy", Backend: backend, HTTPClient: &http.Client{Transport: transport},
+		APIKey: conformance.Key, Backend: backend, HTTPClient: &http.Client{Transport: transport},
 		HTTPOptions: genai.HTTPOptions{BaseURL: url, RetryOptions: retries},
 	})
 	if err != nil {
@@ -30,7 +30,13 @@ func adapter(backend genai.Backend) conformance.Adapter {
 	return conformance.Adapter{
 		API: conformance.Gemini,
 		New: func(url string, o conformance.Options) runtime.Model {
-			return toolgemini.New(client(url, backend, nil), o.Model, nil)
+			config := new(genai.GenerateContentConfig)
+			if o.Force {
+				config.ToolConfig = &genai.ToolConfig{FunctionCallingConfig: &genai.FunctionCallingConfig{
+					Mode: genai.FunctionCallingConfigModeAny, AllowedFunctionNames: []string{"echo"},
+				}}
+			}
+			return toolgemini.New(client(url, backend, nil), o.Model, config)
 		},
 		Status: func(err error) int {
 			sdk, _ := errors.AsType[genai.APIError](err)
@@ -128,5 +134,75 @@ func TestPartialArgumentsNeverRun(t *testing.T) {
 	_, model, req := start(t, nil, nil, partial)
 	if reply, err := model.Generate(t.Context(), *req); err == nil {
 		t.Errorf("reply %+v, want an error", reply)
+	}
+}
+
+func TestCloudVariables(t *testing.T) {
+	for _, name := range []string{"GOOGLE_CLOUD_PROJECT", "GOOGLE_CLOUD_LOCATION", "GOOGLE_CLOUD_REGION"} {
+		t.Run(name, func(t *testing.T) {
+			t.Setenv(name, "elsewhere")
+			for _, backend := range []genai.Backend{genai.BackendGeminiAPI, genai.BackendVertexAI} {
+				server := conformance.NewServer(t, conformance.Gemini, hi)
+				model := toolgemini.New(client(server.URL, backend, nil), "mock", nil)
+				conformance.Exchange(t, model, new(conformance.Request(conformance.Echo(t))))
+				if path := server.Paths()[0]; strings.Contains(path, "elsewhere") {
+					t.Errorf("%s: the request went to %s", backend, path)
+				}
+			}
+		})
+	}
+}
+
+func TestMediaOnGemini2(t *testing.T) {
+	server := conformance.NewServer(t, conformance.Gemini, hi)
+	model := toolgemini.New(client(server.URL, genai.BackendGeminiAPI, nil), "gemini-2.5-flash", nil)
+	image := []runtime.Media{conformance.PNG(8)}
+	conformance.Exchange(t, model, new(conformance.WithMedia(conformance.Request(conformance.Echo(t)), image, image)))
+	conformance.WantInOrder(t, server.Bodies()[0], "inlineData", "functionResponse", "Left out")
+}
+
+func TestFinishMessage(t *testing.T) {
+	for _, stream := range []bool{false, true} {
+		ending := func(reason string) conformance.Turn {
+			return conformance.Turn{Body: `{"candidates":[{"finishReason":"` + reason + `","finishMessage":"Because."}]}`}
+		}
+		opts := []toolgemini.Option{toolgemini.Stream(stream)}
+		server, model, req := start(t, nil, opts, ending("SAFETY"), ending("MALFORMED_FUNCTION_CALL"), ending("OTHER"))
+		refused, malformed := conformance.Exchange(t, model, req), conformance.Exchange(t, model, req)
+		_, err := model.Generate(t.Context(), *req)
+		if refused.Text != "Because." || malformed.Text != "" || err == nil || !strings.Contains(err.Error(), "Because.") {
+			t.Errorf("streamed %t: the texts are %q and %q, and the error is %v", stream, refused.Text, malformed.Text, err)
+		}
+		conformance.WantInOrder(t, server.Bodies()[2], `Go on.\n\nThe API said: Because."}]}]`)
+	}
+}
+
+func TestGooglesOwnToolsTaint(t *testing.T) {
+	for fields, want := range map[string]bool{
+		`"groundingMetadata":{"webSearchQueries":["go"]}`:                   true,
+		`"urlContextMetadata":{"urlMetadata":[{}]}`:                         true,
+		`"content":{"parts":[{"toolResponse":{"toolType":"GOOGLE_MAPS"}}]}`: true,
+		`"content":{"parts":[{"codeExecutionResult":{}}]}`:                  false,
+		`"groundingMetadata":{}`:                                            false,
+	} {
+		for _, stream := range []bool{false, true} {
+			turn := conformance.Turn{Body: `{"candidates":[{"finishReason":"STOP",` + fields + `}]}`}
+			_, model, req := start(t, nil, []toolgemini.Option{toolgemini.Stream(stream)}, turn)
+			if got := conformance.Exchange(t, model, req).Untrusted; got != want {
+				t.Errorf("%s, streamed %t: untrusted %t", fields, stream, got)
+			}
+		}
+	}
+}
+
+func TestBuiltInToolsBesideFunctions(t *testing.T) {
+	config := &genai.GenerateContentConfig{Tools: []*genai.Tool{{GoogleSearch: &genai.GoogleSearch{}}}}
+	for backend, want := range map[genai.Backend]bool{genai.BackendGeminiAPI: true, genai.BackendVertexAI: false} {
+		server := conformance.NewServer(t, conformance.Gemini, hi)
+		model := toolgemini.New(client(server.URL, backend, nil), "gemini-3.8-flash", config)
+		conformance.Exchange(t, model, new(conformance.Request(conformance.Echo(t))))
+		if body := server.Bodies()[0]; strings.Contains(body, `"includeServerSideToolInvocations":true`) != want {
+			t.Errorf("%s: sent %s", backend, body)
+		}
 	}
 }

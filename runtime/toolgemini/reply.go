@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/toolgen/toolgen/runtime"
@@ -37,12 +38,6 @@ var stops = map[string]runtime.Stop{
 	"MALFORMED_RESPONSE":        runtime.StopMalformed,
 }
 
-// A savedTurn is what a conversation keeps of a turn.
-type savedTurn struct {
-	Parts             []adapter.Object `json:"parts,omitempty"`
-	ContinuationToken []byte           `json:"continuationToken,omitempty"`
-}
-
 // A turn gathers a response, or the chunks of a streamed one. The fields that
 // are decoded keep their last reported value.
 type turn struct {
@@ -59,36 +54,65 @@ type turn struct {
 		Answer     int `json:"candidatesTokenCount"`
 		Thoughts   int `json:"thoughtsTokenCount"`
 	} `json:"usageMetadata"`
-	Candidates []struct {
-		Index             int     `json:"index"`
-		Content           content `json:"content"`
-		FinishReason      string  `json:"finishReason"`
-		ContinuationToken []byte  `json:"continuationToken"`
-	} `json:"candidates"`
+	Candidates []candidate `json:"candidates"`
 
-	parts  []*adapter.Builder
-	finish string
-	token  []byte
+	parts     []*adapter.Builder
+	end       ending
+	untrusted bool
 }
 
-func (t *turn) add(chunk []byte) error {
+type candidate struct {
+	Index   int `json:"index"`
+	Content struct {
+		Parts []adapter.Object `json:"parts"`
+	} `json:"content"`
+	ending
+
+	// What Google's own search and fetch have read.
+	Grounding  adapter.Object `json:"groundingMetadata"`
+	URLContext adapter.Object `json:"urlContextMetadata"`
+}
+
+// An ending says why a turn has stopped.
+type ending struct {
+	Reason  string `json:"finishReason"`
+	Message string `json:"finishMessage"`
+	Token   string `json:"continuationToken"`
+}
+
+// add takes in the next chunk, and returns its visible text.
+func (t *turn) add(chunk []byte) (string, error) {
 	t.Candidates = nil
 	if err := json.Unmarshal(chunk, t); err != nil {
-		return err
+		return "", err
 	}
-	for _, candidate := range t.Candidates {
-		if candidate.Index != 0 {
+	var text strings.Builder
+	for _, c := range t.Candidates {
+		if c.Index != 0 {
 			continue
 		}
-		t.finish = cmp.Or(candidate.FinishReason, t.finish)
-		if len(candidate.ContinuationToken) > 0 {
-			t.token = candidate.ContinuationToken
-		}
-		for _, part := range candidate.Content.Parts {
+		t.end = ending{cmp.Or(c.Reason, t.end.Reason), cmp.Or(c.Message, t.end.Message), cmp.Or(c.Token, t.end.Token)}
+		t.untrusted = t.untrusted || len(c.Grounding)+len(c.URLContext) > 0
+		for _, part := range c.Content.Parts {
+			t.untrusted = t.untrusted || isServerResult(part)
 			t.addPart(part)
+			text.WriteString(visibleText(part))
 		}
 	}
-	return nil
+	return text.String(), nil
+}
+
+// isServerResult reports whether a part is the result of a tool that Google has
+// run, other than its code execution, which has no network.
+func isServerResult(part adapter.Object) bool {
+	return part.Get("toolResponse") != nil || part.Get("functionResponse") != nil
+}
+
+func visibleText(part adapter.Object) string {
+	if isThought(part) {
+		return ""
+	}
+	return part.Text("text")
 }
 
 // addPart joins the pieces of a text. A part with anything more, such as a
@@ -121,11 +145,13 @@ func isPlainText(part adapter.Object) bool {
 
 func isThought(part adapter.Object) bool { return string(part.Get("thought")) == "true" }
 
-func (t *turn) reply() (runtime.Reply, error) {
-	reply := runtime.Reply{
+// summary returns what can be said of t even if it is unfinished.
+func (t *turn) summary() runtime.Reply {
+	return runtime.Reply{
 		Provider:   provider,
 		Model:      t.Model,
 		ResponseID: t.ID,
+		Untrusted:  t.untrusted,
 		Usage: runtime.Usage{
 			Input:           t.Usage.Prompt + t.Usage.ToolPrompt,
 			Output:          t.Usage.Answer + t.Usage.Thoughts,
@@ -133,37 +159,72 @@ func (t *turn) reply() (runtime.Reply, error) {
 			CacheUnreported: t.Usage.Prompt == 0, // a count of zero is left out, so only no usage at all is silence
 		},
 	}
+}
+
+func (t *turn) reply() (runtime.Reply, error) {
+	reply := t.summary()
 	var err error
-	if t.Feedback.BlockReason != "" {
-		reply.Stop = runtime.StopRefused
-	} else if reply.Stop, err = adapter.Stop(stops, t.finish); err != nil {
-		return runtime.Reply{}, err
+	if reply.Stop, err = t.stop(); err != nil {
+		return reply, err
 	}
 
 	var saved savedTurn
-	if reply.Stop == runtime.StopContinue {
-		if saved.ContinuationToken = t.token; t.token == nil {
-			reply.Stop = runtime.StopCutOff
-		}
-	}
 	var text strings.Builder
 	for _, built := range t.parts {
 		part := built.Object()
-		saved.Parts = append(saved.Parts, part)
-		if call := part.Object("functionCall"); isCall(part) {
-			if call.Get("partialArgs") != nil || string(call.Get("willContinue")) == "true" {
-				return runtime.Reply{}, errors.New("a call's arguments came in pieces: turn StreamFunctionCallArguments off")
+		saved.parts = append(saved.parts, part)
+		text.WriteString(visibleText(part))
+		if isCall(part) {
+			call, err := readCall(part.Object("functionCall"))
+			if err != nil {
+				return reply, err
 			}
-			args := call.Get("args")
-			if args == nil {
-				args = []byte("{}")
-			}
-			reply.Calls = append(reply.Calls, runtime.Call{ID: call.Text("id"), Name: call.Text("name"), Args: args})
-		} else if !isThought(part) {
-			text.WriteString(part.Text("text"))
+			reply.Calls = append(reply.Calls, call)
 		}
 	}
-	reply.Text = cmp.Or(text.String(), t.Feedback.BlockMessage)
-	reply.Native, err = json.Marshal(saved)
-	return reply, err
+	reply.Text = text.String()
+
+	switch reply.Stop {
+	case runtime.StopContinue:
+		saved.token = t.end.Token
+	case runtime.StopMalformed:
+		saved.complaint = t.end.Message
+	case runtime.StopRefused:
+		reply.Text = paragraphs(reply.Text, cmp.Or(t.Feedback.BlockMessage, t.end.Message))
+	}
+	reply.Native = saved.encode()
+	return reply, nil
+}
+
+func (t *turn) stop() (runtime.Stop, error) {
+	if t.Feedback.BlockReason != "" {
+		return runtime.StopRefused, nil
+	}
+	stop, err := adapter.Stop(stops, t.end.Reason)
+	switch {
+	case err != nil && t.end.Message != "":
+		return "", fmt.Errorf("%w: %s", err, t.end.Message)
+	case stop == runtime.StopContinue && t.end.Token == "":
+		return runtime.StopCutOff, nil
+	}
+	return stop, err
+}
+
+func readCall(function adapter.Object) (runtime.Call, error) {
+	if function.Get("partialArgs") != nil || string(function.Get("willContinue")) == "true" {
+		return runtime.Call{}, errors.New("a call's arguments came in pieces: turn StreamFunctionCallArguments off")
+	}
+	call := runtime.Call{ID: function.Text("id"), Name: function.Text("name"), Args: function.Get("args")}
+	if call.Args == nil {
+		call.Args = []byte("{}")
+	}
+	return call, nil
+}
+
+// paragraphs joins two texts, either of which may be empty.
+func paragraphs(first, second string) string {
+	if first == "" || second == "" {
+		return first + second
+	}
+	return first + "\n\n" + second
 }

@@ -3,9 +3,10 @@ package toolopenai
 import (
 	"context"
 	"encoding/json"
+	"fmt"
+	"slices"
 
 	"github.com/openai/openai-go/v3"
-	"github.com/openai/openai-go/v3/packages/param"
 
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/internal/adapter"
@@ -18,111 +19,198 @@ const chatProvider = "openai-chat"
 // A ChatModel is a [runtime.Model] for the Chat Completions API. It is safe for
 // concurrent use.
 type ChatModel struct {
-	client   openai.Client
-	params   openai.ChatCompletionNewParams
+	service  openai.ChatCompletionService
+	params   adapter.Object
 	settings settings
+	err      error // what is wrong with params
 }
 
 // NewChat returns a model that sends params with every request.
 //
 // The Tools and Messages of params come before the loop's tools and history.
 // The loop's system prompt comes first of all, as many chat templates demand.
+// A ToolChoice that forces a call holds for the first turn after each prompt.
 // With Ollama, which drops most constraints from a schema, add [Local].
 func NewChat(client openai.Client, params openai.ChatCompletionNewParams, opts ...Option) *ChatModel {
-	m := &ChatModel{client: client, params: params}
-	m.settings.Format.Provider = schema.OpenAIChat
-	for _, opt := range opts {
-		opt(&m.settings)
-	}
+	m := &ChatModel{service: client.Chat.Completions}
+	m.settings.init(schema.OpenAIChat, opts)
+	m.params, m.err = adapter.Encode(params)
 	return m
 }
 
 // Generate implements [runtime.Model].
 func (m *ChatModel) Generate(ctx context.Context, req runtime.Request) (runtime.Reply, error) {
-	return named(m.generate(ctx, req))
+	return m.settings.Generate(ctx, req, m.ask)
 }
 
-func (m *ChatModel) generate(ctx context.Context, req runtime.Request) (runtime.Reply, error) {
-	params, err := m.request(req)
+func (m *ChatModel) ask(ctx context.Context, req runtime.Request) (runtime.Reply, error) {
+	if m.err != nil {
+		return runtime.Reply{}, m.err
+	}
+	body, err := m.request(req)
 	if err != nil {
 		return runtime.Reply{}, err
 	}
 	var c completion
-	if m.settings.Streams(req) {
-		if param.IsOmitted(params.StreamOptions.IncludeUsage) {
-			params.StreamOptions.IncludeUsage = openai.Bool(true)
-		}
-		err = c.readStream(m.client.Chat.Completions.NewStreaming(ctx, params), req)
-	} else {
-		var whole *openai.ChatCompletion
-		if whole, err = m.client.Chat.Completions.New(ctx, params); err == nil && whole != nil {
-			err = json.Unmarshal([]byte(whole.RawJSON()), &c)
-		}
-	}
+	err = m.send(ctx, body, &c, req.OnText)
+	reply := c.summary()
+	reply.Untrusted = reply.Untrusted || body.Get("web_search_options") != nil
 	if err != nil {
-		return runtime.Reply{}, err
+		return reply, err
 	}
-	return c.reply()
+	return c.complete(reply)
+}
+
+// send reads the reply to body into c, as a stream if onText is not nil.
+func (m *ChatModel) send(ctx context.Context, body adapter.Object, c *completion, onText func(string)) error {
+	var x exchange
+	service := m.service
+	service.Options = x.options(service.Options, body)
+	if onText != nil {
+		stream := service.NewStreaming(ctx, openai.ChatCompletionNewParams{})
+		defer stream.Close()
+		return c.readStream(x.events(stream.Err()), onText)
+	}
+	whole, err := service.New(ctx, openai.ChatCompletionNewParams{})
+	if err != nil || whole == nil {
+		return x.failure(err)
+	}
+	if err := x.reported([]byte(whole.RawJSON())); err != nil {
+		return err
+	}
+	err = json.Unmarshal([]byte(whole.RawJSON()), c)
+	c.ended = c.first().Message != nil
+	return err
 }
 
 // request returns the user's parameters with req added.
-func (m *ChatModel) request(req runtime.Request) (openai.ChatCompletionNewParams, error) {
-	params := m.params
+func (m *ChatModel) request(req runtime.Request) (adapter.Object, error) {
 	tools, err := m.settings.Tools(req)
 	if err != nil {
-		return params, err
+		return nil, err
 	}
-	params.Tools = appendRaw(params.Tools, tools...)
-
+	var h chatHistory
 	if !adapter.Blank(req.System) {
-		params.Messages = append([]openai.ChatCompletionMessageParamUnion{openai.SystemMessage(req.System)}, params.Messages...)
+		h.add(adapter.Texts("role", "system", "content", req.System))
 	}
-	var messages []adapter.Object
+	h.messages = append(h.messages, m.params.Objects("messages")...)
 	for _, step := range req.Messages {
-		switch step.Role {
-		case runtime.RoleUser:
-			messages = append(messages, adapter.Texts("role", "user", "content", step.Text))
-		case runtime.RoleTool:
-			for _, answer := range step.Answers {
-				text, _ := adapter.Content(answer) // a tool's message carries no media
-				messages = append(messages, adapter.Texts("role", "tool", "tool_call_id", answer.ID, "content", text))
-			}
-		case runtime.RoleModel:
-			if step.Text == "" && len(step.Calls) == 0 {
-				continue
-			}
-			message, err := assistantMessage(step)
-			if err != nil {
-				return params, err
-			}
-			messages = append(messages, message)
+		if err := h.addStep(step); err != nil {
+			return nil, err
 		}
 	}
-	params.Messages = appendRaw(params.Messages, messages...)
-	return params, nil
+
+	body := slices.Clone(m.params)
+	body.Set("messages", adapter.Array(h.messages...))
+	body.Extend("tools", adapter.Encoded(tools)...)
+	if !adapter.FirstTurn(req) {
+		relaxToolChoice(&body)
+	}
+	if options := body.Object("stream_options"); req.OnText != nil && options.Get("include_usage") == nil {
+		body.Set("stream_options", options.With("include_usage", json.RawMessage("true")).JSON())
+	}
+	return body, nil
 }
 
-func assistantMessage(step runtime.Message) (adapter.Object, error) {
-	var message adapter.Object
-	native, err := adapter.Replay(step, chatProvider, &message)
-	if err != nil || native && !step.Patched {
-		return message, err
+// noReply stands between a prompt and a result or prompt straight before it.
+// Mistral's and Gemma's templates refuse a user's message unless an assistant's leads to it.
+const noReply = "(The turn ended here, with no reply.)"
+
+// A chatHistory builds a request's "messages".
+type chatHistory struct {
+	messages []adapter.Object
+	ids      adapter.CallIDs
+	replyDue bool // the latest message is a prompt or a result
+}
+
+func (h *chatHistory) add(message adapter.Object) { h.messages = append(h.messages, message) }
+
+func (h *chatHistory) addStep(step runtime.Message) error {
+	switch step.Role {
+	case runtime.RoleUser:
+		if h.replyDue {
+			h.add(adapter.Texts("role", "assistant", "content", noReply))
+		}
+		h.add(adapter.Texts("role", "user").With("content", chatPrompt(step)))
+	case runtime.RoleTool:
+		for _, answer := range step.Answers {
+			h.add(adapter.Texts("role", "tool", "tool_call_id", h.ids.ForAnswer(answer), "content", answer.Content))
+		}
+	case runtime.RoleModel:
+		if step.Text == "" && len(step.Calls) == 0 {
+			return nil
+		}
+		message, err := h.assistantMessage(step)
+		if err != nil {
+			return err
+		}
+		h.add(message)
 	}
-	calls := message.Objects("tool_calls")
-	if native {
-		err = adapter.Patch(step, calls, func(adapter.Object) bool { return true }, func(item *adapter.Object, call runtime.Call) {
-			item.SetText("id", call.ID)
-			item.Set("function", item.Object("function").With("arguments", adapter.Quote(string(call.Args))).JSON())
-		})
-	} else {
-		message = adapter.Texts("role", "assistant", "content", step.Text)
-		for _, call := range step.Calls {
-			function := adapter.Texts("name", call.Name, "arguments", string(call.Args))
-			calls = append(calls, adapter.Texts("id", call.ID, "type", "function").With("function", function.JSON()))
+	h.replyDue = step.Role != runtime.RoleModel
+	return nil
+}
+
+// chatPrompt returns the content of a user's message. A text file joins the text,
+// as every server takes that.
+func chatPrompt(step runtime.Message) json.RawMessage {
+	text := step.Text
+	var parts []adapter.Object
+	for _, m := range step.Media {
+		switch m.MIMEType {
+		case adapter.PlainText:
+			text += fmt.Sprintf("\n\nAttached file %q:\n%s", m.Name, m.Data)
+		case adapter.PDF:
+			file := adapter.Texts("filename", fileName(m)).With("file_data", dataURL(m))
+			parts = append(parts, adapter.Texts("type", "file").With("file", file.JSON()))
+		default:
+			image := adapter.Object{}.With("url", dataURL(m))
+			parts = append(parts, adapter.Texts("type", "image_url").With("image_url", image.JSON()))
 		}
 	}
+	if parts == nil {
+		return adapter.Quote(text)
+	}
+	if !adapter.Blank(text) {
+		parts = slices.Insert(parts, 0, adapter.Texts("type", "text", "text", text))
+	}
+	return adapter.Array(parts...)
+}
+
+func (h *chatHistory) assistantMessage(step runtime.Message) (adapter.Object, error) {
+	native := step.NativeFor(chatProvider)
+	if native == nil {
+		var calls []json.RawMessage
+		for _, call := range step.Calls {
+			calls = append(calls, chatCall(call.ID, call.Name, string(call.Args)).JSON())
+		}
+		message := adapter.Texts("role", "assistant", "content", step.Text)
+		message.Extend("tool_calls", calls...)
+		return message, nil
+	}
+
+	message, err := adapter.ParseObject(native)
+	if err != nil {
+		return nil, adapter.Damaged(err)
+	}
+	if !step.Patched {
+		return message, nil
+	}
+	calls := message.Objects("tool_calls")
+	isCall := func(adapter.Object) bool { return true }
+	err = adapter.Patch(step, calls, isCall, func(item *adapter.Object, call runtime.Call) {
+		function := item.Object("function")
+		function.SetText("name", call.Name)
+		function.SetText("arguments", string(call.Args))
+		item.SetText("id", h.ids.Restore(call, item.Text("id")))
+		item.Set("function", function.JSON())
+	})
 	if len(calls) > 0 {
 		message.Set("tool_calls", adapter.Array(calls...))
 	}
 	return message, err
+}
+
+func chatCall(id, name, args string) adapter.Object {
+	function := adapter.Texts("name", name, "arguments", args)
+	return adapter.Texts("id", id, "type", "function").With("function", function.JSON())
 }

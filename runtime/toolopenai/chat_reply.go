@@ -1,23 +1,41 @@
 package toolopenai
 
 import (
-	"cmp"
 	"encoding/json"
 	"slices"
-
-	"github.com/openai/openai-go/v3"
-	"github.com/openai/openai-go/v3/packages/ssestream"
+	"strings"
 
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/internal/adapter"
 )
 
+// chatStops has OpenAI's reasons in lower case, each followed by other servers'
+// words for the same. Those servers also say "stop" beside calls.
 var chatStops = map[string]runtime.Stop{
-	"stop":           runtime.StopDone, // compatible servers say it beside calls too
-	"tool_calls":     runtime.StopDone,
-	"function_call":  runtime.StopDone,
-	"length":         runtime.StopCutOff,
+	"stop":          runtime.StopDone,
+	"eos":           runtime.StopDone,
+	"eos_token":     runtime.StopDone,
+	"end":           runtime.StopDone,
+	"end_turn":      runtime.StopDone,
+	"stop_sequence": runtime.StopDone,
+	"complete":      runtime.StopDone,
+	"completed":     runtime.StopDone,
+
+	"tool_calls":    runtime.StopDone,
+	"function_call": runtime.StopDone,
+	"tool_call":     runtime.StopDone,
+	"tool_use":      runtime.StopDone,
+
+	"length":       runtime.StopCutOff,
+	"max_tokens":   runtime.StopCutOff,
+	"model_length": runtime.StopCutOff,
+
 	"content_filter": runtime.StopRefused,
+	"refusal":        runtime.StopRefused,
+	"safety":         runtime.StopRefused,
+	"sensitive":      runtime.StopRefused,
+
+	"malformed_function_call": runtime.StopMalformed,
 }
 
 // A completion is a whole reply, or one chunk of a stream.
@@ -30,6 +48,12 @@ type completion struct {
 		Output int         `json:"completion_tokens"`
 		Cache  cacheCounts `json:"prompt_tokens_details"`
 	} `json:"usage"`
+
+	// The sources of a server that searches the web, such as Perplexity.
+	Citations     []json.RawMessage `json:"citations"`
+	SearchResults []json.RawMessage `json:"search_results"`
+
+	ended bool // all of it has arrived, whether or not it has a finish reason
 }
 
 type choice struct {
@@ -46,28 +70,26 @@ func (c *completion) first() choice {
 	return choice{}
 }
 
-// reply translates c. Its Native keeps the server's own fields, such as its
-// reasoning, and gains what a request must have and some servers leave out.
-func (c *completion) reply() (runtime.Reply, error) {
+// summary returns what can be said of c even if it is unfinished.
+func (c *completion) summary() runtime.Reply {
 	message := c.first().Message
-	stop, err := adapter.Stop(chatStops, c.first().FinishReason)
-	if err != nil {
-		return runtime.Reply{}, err
-	}
-	reply := runtime.Reply{
-		Text:       message.Text("content") + message.Text("refusal"),
-		Stop:       stop,
-		Usage:      c.Usage.Cache.usage(c.Usage.Input, c.Usage.Output),
+	sources := len(c.Citations) + len(c.SearchResults) +
+		len(message.Objects("annotations")) + len(message.Objects("executed_tools"))
+	return runtime.Reply{
 		Provider:   chatProvider,
 		Model:      c.Model,
 		ResponseID: c.ID,
+		Usage:      c.Usage.Cache.usage(c.Usage.Input, c.Usage.Output),
+		Untrusted:  sources > 0,
 	}
-	for _, part := range message.Objects("content") {
-		reply.Text += part.Text("text")
-	}
-	if message.Text("refusal") != "" {
-		reply.Stop = runtime.StopRefused
-	}
+}
+
+// complete adds the turn itself to the summary of c. Its Native keeps the server's
+// own fields, such as its reasoning, and gains what a request must have and some
+// servers leave out.
+func (c *completion) complete(reply runtime.Reply) (runtime.Reply, error) {
+	message := c.first().Message
+	reply.Text = visibleText(message)
 
 	calls := message.Objects("tool_calls")
 	if function := message.Object("function_call"); len(calls) == 0 && function.Text("name") != "" {
@@ -80,6 +102,15 @@ func (c *completion) reply() (runtime.Reply, error) {
 		calls[i].SetText("type", "function")
 		calls[i].Set("function", function.With("arguments", adapter.Quote(args)).JSON())
 	}
+
+	var err error
+	if reply.Stop, err = c.stop(reply.Calls); err != nil {
+		return reply, err
+	}
+	if message.Text("refusal") != "" {
+		reply.Stop = runtime.StopRefused
+	}
+
 	message.SetText("role", "assistant")
 	message.Delete("function_call")
 	if len(calls) > 0 {
@@ -90,104 +121,29 @@ func (c *completion) reply() (runtime.Reply, error) {
 			message.SetText("content", reply.Text)
 		}
 	}
-	reply.Native = message.JSON()
+	reply.Native = adapter.Compact(message.JSON())
 	return reply, nil
 }
 
-// readStream fills c from chunks. The SDK's accumulator would lose the
-// server's own fields, and merge calls that share an index.
-func (c *completion) readStream(chunks *ssestream.Stream[openai.ChatCompletionChunk], req runtime.Request) error {
-	defer chunks.Close()
-	var (
-		message adapter.Builder
-		calls   streamedCalls
-		finish  string
-	)
-	for chunks.Next() {
-		c.Choices = nil // the other fields keep their last reported value
-		if err := json.Unmarshal([]byte(chunks.Current().RawJSON()), c); err != nil {
-			return err
-		}
-		delta := c.first().Delta
-		finish = cmp.Or(c.first().FinishReason, finish)
-		adapter.Emit(req, delta.Text("content")+delta.Text("refusal"))
-		for _, piece := range delta.Objects("tool_calls") {
-			calls.add(piece)
-		}
-		if function := delta.Get("function_call"); function != nil {
-			calls.add(adapter.Object{}.With("function", function))
-		}
-		delta.Delete("role")
-		delta.Delete("tool_calls")
-		delta.Delete("function_call")
-		message.AddAll(delta)
+// stop translates the finish reason. Some gateways give none. Their reply is done
+// if it has ended in good order, and the arguments of every call are whole.
+func (c *completion) stop(calls []runtime.Call) (runtime.Stop, error) {
+	reason := c.first().FinishReason
+	isCut := func(call runtime.Call) bool { return !json.Valid(call.Args) }
+	if reason == "" && c.ended && !slices.ContainsFunc(calls, isCut) {
+		return runtime.StopDone, nil
 	}
-	whole := append(adapter.Texts("role", "assistant"), message.Object()...)
-	c.Choices = []choice{{Message: whole.With("tool_calls", calls.JSON()), FinishReason: finish}}
-	return chunks.Err()
+	return adapter.Stop(chatStops, strings.ToLower(reason))
 }
 
-// streamedCalls puts calls together from their pieces.
-type streamedCalls struct {
-	all  []*streamedCall
-	open map[string]*streamedCall // the latest call of each index
-}
-
-type streamedCall struct {
-	id, name   string
-	args       []byte
-	others     adapter.Object // the server's own fields
-	namedAgain bool           // its name came again after its arguments were whole
-}
-
-func (s *streamedCalls) add(piece adapter.Object) {
-	function, index := piece.Object("function"), string(piece.Get("index"))
-	id, name, args := piece.Text("id"), function.Text("name"), arguments(function)
-	call := s.open[index]
-	if call == nil || call.endsBefore(id, name, args) {
-		next := new(streamedCall)
-		if call != nil && name == "" {
-			next.name = call.name
-		}
-		if s.open == nil {
-			s.open = map[string]*streamedCall{}
-		}
-		call, s.open[index], s.all = next, next, append(s.all, next)
-	}
-	call.id = cmp.Or(call.id, id)
-	if name != call.name { // some servers repeat the name in every piece
-		call.name += name
-	}
-	call.args = append(call.args, args...)
-	for _, m := range piece {
-		if m.Key != "index" && m.Key != "id" && m.Key != "type" && m.Key != "function" && piece.Get(m.Key) != nil {
-			call.others.Set(m.Key, m.Value)
+// visibleText returns that of a message or a delta, whose content is a string or a list of parts.
+func visibleText(message adapter.Object) string {
+	var text strings.Builder
+	text.WriteString(message.Text("content"))
+	for _, part := range message.Objects("content") {
+		if part.Is("text", "output_text") || part.Get("type") == nil {
+			text.WriteString(part.Text("text"))
 		}
 	}
-}
-
-// endsBefore reports whether a piece with the same index starts another call,
-// as it does on servers that give every call the index 0.
-func (c *streamedCall) endsBefore(id, name, args string) bool {
-	if name != "" && c.name != "" {
-		if id != "" && c.id != "" && id != c.id {
-			return true
-		}
-		if n := len(c.args); n > 0 && c.args[n-1] == '}' && json.Valid(c.args) {
-			if name != c.name {
-				return true
-			}
-			c.namedAgain = true
-		}
-	}
-	return c.namedAgain && !adapter.Blank(args)
-}
-
-func (s *streamedCalls) JSON() json.RawMessage {
-	calls := make([]adapter.Object, len(s.all))
-	for i, call := range s.all {
-		function := adapter.Texts("name", call.name, "arguments", string(call.args))
-		calls[i] = append(adapter.Texts("id", call.id, "type", "function").With("function", function.JSON()), call.others...)
-	}
-	return adapter.Array(calls...)
+	return text.String() + message.Text("refusal")
 }

@@ -2,25 +2,14 @@ package toolopenai
 
 import (
 	"cmp"
-	"context"
-	"encoding/json"
+	"errors"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
-	"time"
-
-	"github.com/openai/openai-go/v3"
-	"github.com/openai/openai-go/v3/option"
-	"github.com/openai/openai-go/v3/packages/ssestream"
-	"github.com/openai/openai-go/v3/responses"
 
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/internal/adapter"
 )
-
-// pollInterval is the wait between looks at a response made in the background.
-const pollInterval = time.Second
 
 // responseStops is keyed by a response's status, or by why it is incomplete.
 var responseStops = map[string]runtime.Stop{
@@ -37,7 +26,6 @@ type response struct {
 	Model      string           `json:"model"`
 	Status     string           `json:"status"`
 	Output     []adapter.Object `json:"output"`
-	Error      adapter.Object   `json:"error"`
 	Incomplete struct {
 		Reason string `json:"reason"`
 	} `json:"incomplete_details"`
@@ -51,134 +39,101 @@ type response struct {
 	} `json:"prompt_cache_diagnostics"`
 }
 
-func (m *Model) generate(ctx context.Context, req runtime.Request) (runtime.Reply, error) {
-	params, err := m.request(req)
-	if err != nil {
-		return runtime.Reply{}, err
+// summary returns what can be said of r even if it is unfinished.
+func (r *response) summary() runtime.Reply {
+	return runtime.Reply{
+		Provider:   responsesProvider,
+		Model:      r.Model,
+		ResponseID: r.ID,
+		Usage:      r.Usage.Cache.usage(r.Usage.Input, r.Usage.Output),
+		Untrusted:  slices.ContainsFunc(r.Output, isThirdParty),
+		CacheMiss:  r.Diagnostics.Reason,
 	}
-	var (
-		r        response
-		exchange *http.Response
-	)
-	if m.settings.Streams(req) {
-		err = r.readStream(m.client.Responses.NewStreaming(ctx, params, option.WithResponseInto(&exchange)), req)
-	} else {
-		err = r.read(m.client.Responses.New(ctx, params, option.WithResponseInto(&exchange)))
-		for err == nil && params.Background.Value && (r.Status == "queued" || r.Status == "in_progress") {
-			select {
-			case <-ctx.Done():
-				err = ctx.Err()
-			case <-time.After(pollInterval):
-				err = r.read(m.client.Responses.Get(ctx, r.ID, responses.ResponseGetParams{Include: params.Include}))
-			}
-		}
-	}
-	if err != nil {
-		return runtime.Reply{}, err
-	}
-	if r.Error != nil {
-		return runtime.Reply{}, failure(r.Error, exchange)
-	}
-	return r.reply(int(params.MaxOutputTokens.Value))
 }
 
-func (r *response) read(from *responses.Response, err error) error {
-	if err != nil || from == nil {
-		return err
+// isThirdParty reports whether an item may bring text from outside. That is
+// assumed of any type that is not known to be the model's or the server's own.
+func isThirdParty(item adapter.Object) bool {
+	if item.Is("message") {
+		return slices.ContainsFunc(item.Objects("content"), func(part adapter.Object) bool {
+			return slices.ContainsFunc(part.Objects("annotations"), func(a adapter.Object) bool { return a.Is("url_citation") })
+		})
 	}
-	*r = response{}
-	return json.Unmarshal([]byte(from.RawJSON()), r)
-}
-
-// failure returns the SDK's error for a response that failed after HTTP 200.
-func failure(details adapter.Object, exchange *http.Response) error {
-	err := &openai.Error{StatusCode: exchange.StatusCode, Request: exchange.Request, Response: exchange}
-	if decodeErr := err.UnmarshalJSON(details.JSON()); decodeErr != nil {
-		return decodeErr
-	}
-	return fmt.Errorf("the response failed with %s: %s (%w)", err.Code, err.Message, err)
-}
-
-func (r *response) readStream(events *ssestream.Stream[responses.ResponseStreamEventUnion], req runtime.Request) error {
-	defer events.Close()
-	type event struct {
-		Index    int            `json:"output_index"`
-		Item     adapter.Object `json:"item"`
-		Response *response      `json:"response"`
-	}
-	var done []event
-	for events.Next() {
-		switch current := events.Current(); current.Type {
-		case "response.output_text.delta", "response.refusal.delta":
-			adapter.Emit(req, current.Delta)
-		case "response.output_item.done":
-			done = append(done, event{})
-			if err := json.Unmarshal([]byte(current.RawJSON()), &done[len(done)-1]); err != nil {
-				return err
-			}
-		case "error":
-			return r.Error.UnmarshalJSON([]byte(current.RawJSON()))
-		case "response.completed", "response.incomplete", "response.failed":
-			if err := json.Unmarshal([]byte(current.RawJSON()), &event{Response: r}); err != nil {
-				return err
-			}
-			// Only the event that completes an item is sure to hold all of its
-			// encrypted reasoning. An item that was cut off may have no such event.
-			slices.SortStableFunc(done, func(a, b event) int { return cmp.Compare(a.Index, b.Index) })
-			complete := len(done) >= len(r.Output)
-			if complete {
-				r.Output = make([]adapter.Object, len(done))
-			}
-			for i, e := range done {
-				if !complete {
-					i = slices.IndexFunc(r.Output, func(item adapter.Object) bool { return isReasoning(item) && item.Text("id") == e.Item.Text("id") })
-				}
-				if i >= 0 {
-					r.Output[i] = e.Item
-				}
-			}
-			return nil
-		}
-	}
-	return cmp.Or(events.Err(), adapter.ErrUnfinished)
+	return !item.Is("reasoning", "function_call", "compaction", "image_generation_call", "code_interpreter_call",
+		"program", "program_output", "tool_search_call", "tool_search_output", "additional_tools")
 }
 
 // reply translates r. A limit of zero on its output tokens means none.
 func (r *response) reply(limit int) (runtime.Reply, error) {
-	stop, err := adapter.Stop(responseStops, cmp.Or(r.Incomplete.Reason, r.Status))
-	if err != nil {
-		return runtime.Reply{}, err
-	}
-	reply := runtime.Reply{
-		Stop:       stop,
-		Usage:      r.Usage.Cache.usage(r.Usage.Input, r.Usage.Output),
-		Provider:   responsesProvider,
-		Model:      r.Model,
-		ResponseID: r.ID,
-		CacheMiss:  r.Diagnostics.Reason,
+	reply := r.summary()
+	var err error
+	if reply.Stop, err = adapter.Stop(responseStops, cmp.Or(r.Incomplete.Reason, r.Status)); err != nil {
+		return reply, err
 	}
 	// llama.cpp calls a response completed even when the limit has cut it.
 	cutOff := limit > 0 && r.Usage.Output >= limit
-	var text strings.Builder
 	for i, item := range r.Output {
-		switch item.Text("type") {
-		case "function_call":
+		switch {
+		case asksTheHost(item):
+			return reply, unanswerable(item)
+		case isCallItem(item):
 			args := arguments(item)
 			r.Output[i].SetText("arguments", args)
 			reply.Calls = append(reply.Calls, runtime.Call{ID: item.Text("call_id"), Name: item.Text("name"), Args: []byte(args)})
 			cutOff = cutOff || item.Text("status") == "incomplete"
-		case "message":
-			for _, part := range item.Objects("content") {
-				if part.Text("type") == "refusal" {
-					reply.Stop = runtime.StopRefused
-				}
-				text.WriteString(part.Text("text") + part.Text("refusal"))
-			}
+		case item.Is("message") && slices.ContainsFunc(item.Objects("content"), isRefusal):
+			reply.Stop = runtime.StopRefused
 		}
 	}
 	if cutOff && reply.Stop == runtime.StopDone {
 		reply.Stop = runtime.StopCutOff
 	}
-	reply.Text, reply.Native = text.String(), adapter.Array(r.Output...)
+	reply.Text = cmp.Or(r.text(isAnswer), r.announcement())
+	reply.Native = adapter.Compact(adapter.Array(r.Output...))
 	return reply, nil
+}
+
+// announcement returns the commentary of a turn that has calls and no answer.
+// Any other commentary is not shown, as it would pass for part of the answer.
+func (r *response) announcement() string {
+	if !slices.ContainsFunc(r.Output, isCallItem) || r.text(isAnswer) != "" {
+		return ""
+	}
+	return r.text(isCommentary)
+}
+
+// text returns that of the chosen messages.
+func (r *response) text(chosen func(item adapter.Object) bool) string {
+	var text strings.Builder
+	for _, item := range r.Output {
+		if !chosen(item) {
+			continue
+		}
+		for _, part := range item.Objects("content") {
+			text.WriteString(part.Text("text") + part.Text("refusal"))
+		}
+	}
+	return text.String()
+}
+
+func isCommentary(item adapter.Object) bool { return item.Text("phase") == "commentary" }
+func isAnswer(item adapter.Object) bool     { return item.Is("message") && !isCommentary(item) }
+func isRefusal(part adapter.Object) bool    { return part.Is("refusal") }
+
+// asksTheHost reports whether an item waits for an answer that the loop cannot give.
+func asksTheHost(item adapter.Object) bool {
+	if item.Is("shell_call") {
+		environment := item.Object("environment")
+		return environment == nil || environment.Is("local")
+	}
+	return item.Is("mcp_approval_request", "computer_call", "local_shell_call", "apply_patch_call", "custom_tool_call")
+}
+
+func unanswerable(item adapter.Object) error {
+	if item.Is("mcp_approval_request") {
+		return errors.New("OpenAI asks for approval of a call to a remote MCP server, which the loop cannot give: " +
+			`set that tool's RequireApproval to "never", or add the server's tools to the registry with toolmcp.Import`)
+	}
+	return fmt.Errorf("the reply has a %s, which the loop cannot run: list only tools that OpenAI runs in the parameters",
+		item.Text("type"))
 }

@@ -9,19 +9,39 @@
 package toolopenai
 
 import (
-	"fmt"
-	"slices"
-
-	"github.com/openai/openai-go/v3/packages/param"
+	"cmp"
+	"strings"
 
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/internal/adapter"
+	"github.com/toolgen/toolgen/runtime/schema"
 )
 
 // An Option changes how a model makes its requests.
 type Option func(*settings)
 
-type settings struct{ adapter.Settings }
+type settings struct {
+	adapter.Settings
+	breakpoint bool
+}
+
+// mediaTypes are those that both APIs take.
+var mediaTypes = []string{adapter.JPEG, adapter.PNG, adapter.GIF, adapter.WebP, adapter.PDF, adapter.PlainText}
+
+// init sets the defaults for an API, and then applies opts.
+func (s *settings) init(api schema.Provider, opts []Option) {
+	s.Package, s.Format.Provider = "toolopenai", api
+	s.Media = adapter.MediaLimits{
+		InPrompts: mediaTypes, NoAnimation: true,
+		FileSize: 50e6, TotalFileSize: 50e6, TotalSize: 500e6, Images: 1500,
+	}
+	if api == schema.OpenAI { // in Chat, a tool's message is only text
+		s.Media.InResults = mediaTypes
+	}
+	for _, opt := range opts {
+		opt(s)
+	}
+}
 
 // Strict has the API hold the model to the tools' schemas. A tool that strict
 // mode cannot express is sent as usual and logged.
@@ -39,22 +59,40 @@ func Stream(on bool) Option { return func(s *settings) { s.Stream = &on } }
 // the loop's warning. Only the Responses API offers this, from GPT-5.6 on.
 func ExplainCacheMisses() Option { return func(s *settings) { s.ExplainCacheMisses = true } }
 
-// named puts the package's name before an error.
-func named(reply runtime.Reply, err error) (runtime.Reply, error) {
-	if err != nil {
-		return runtime.Reply{}, fmt.Errorf("toolopenai: %w", err)
+// CacheBreakpoint says whether a Responses model is GPT-5.6 or later, and so takes a
+// cache breakpoint after the system prompt. Without it, the model's name decides,
+// which an Azure deployment's need not tell.
+func CacheBreakpoint(on bool) Option { return func(s *settings) { s.breakpoint = on } }
+
+// relaxToolChoice turns a choice that forces a call into one that allows it.
+func relaxToolChoice(body *adapter.Object) {
+	const key = "tool_choice"
+	choice := body.Object(key)
+	switch {
+	case choice.Get("allowed_tools") != nil: // as Chat spells it
+		allowed := choice.Object("allowed_tools")
+		allowed.SetText("mode", "auto")
+		body.Set(key, choice.With("allowed_tools", allowed.JSON()).JSON())
+	case choice.Is("allowed_tools"):
+		choice.SetText("mode", "auto")
+		body.Set(key, choice.JSON())
+	case body.Get(key) != nil && body.Text(key) != "none":
+		body.SetText(key, "auto")
 	}
-	return reply, nil
 }
 
-// appendRaw returns a copy of list with objects added in a form that the SDK
-// sends unchanged.
-func appendRaw[T param.ParamStruct, P param.InferPtr[T]](list []T, objects ...adapter.Object) []T {
-	list = slices.Clip(list)
-	for _, object := range objects {
-		list = append(list, param.Override[T, P](object.JSON()))
+// dataURL returns m as a URL, in JSON.
+func dataURL(m runtime.Media) []byte { return adapter.Base64("data:"+m.MIMEType+";base64,", m) }
+
+var extensions = map[string]string{adapter.PDF: ".pdf", adapter.PlainText: ".txt"}
+
+// fileName returns a name that agrees with the type that m is sent as, or "" for an image.
+func fileName(m runtime.Media) string {
+	extension, isFile := extensions[m.MIMEType]
+	if !isFile {
+		return ""
 	}
-	return list
+	return strings.TrimSuffix(cmp.Or(m.Name, "result"), extension) + extension
 }
 
 // cacheCounts is the part of a prompt's usage that both APIs spell alike.

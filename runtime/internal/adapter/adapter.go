@@ -1,9 +1,14 @@
-// Package adapter holds what the model adapters share: their settings, the
-// tools as raw JSON, and the editing of a provider's turn without loss.
+// Package adapter holds what the model adapters share.
+//
+// An adapter translates a request and a reply. [Settings.Generate] does the rest
+// of a turn: it checks the media, keeps the text of a stream that stops, and
+// names the adapter in an error. An [Object] lets an adapter edit a provider's
+// JSON without loss, and a [Failure] says what a provider's error means.
 package adapter
 
 import (
-	"encoding/json"
+	"context"
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -17,21 +22,80 @@ import (
 // ErrUnfinished reports a reply that ended before the provider said why.
 var ErrUnfinished = fmt.Errorf("the reply ended before its stop reason: %w", io.ErrUnexpectedEOF)
 
-// Settings are what an adapter's options set. They must not be copied.
+// Settings are what an adapter's constructor and options set. They must not be copied.
 type Settings struct {
+	Package            string // starts each error
 	Format             schema.Format
+	Media              MediaLimits
 	Stream             *bool // nil to stream when the text is wanted piece by piece
 	ExplainCacheMisses bool
 
 	reported sync.Map // of each schema.Fallback that has been logged
 }
 
-// Streams reports whether the reply to req is to be streamed.
-func (s *Settings) Streams(req runtime.Request) bool {
+// An AskFunc makes one request of a provider.
+//
+// All the media in req can be sent as it is. The reply is to be streamed if
+// req.OnText is not nil. With an error, it returns what it knows of the reply so
+// far, such as its usage.
+type AskFunc func(ctx context.Context, req runtime.Request) (runtime.Reply, error)
+
+// Generate implements [runtime.Model] by way of ask.
+func (s *Settings) Generate(ctx context.Context, req runtime.Request, ask AskFunc) (runtime.Reply, error) {
+	var streamed strings.Builder
+	onText := req.OnText
+	req.OnText = nil
+	if s.streams(onText != nil) {
+		req.OnText = func(text string) {
+			streamed.WriteString(text)
+			if onText != nil && text != "" {
+				onText(text)
+			}
+		}
+	}
+
+	reply, err := s.askWithMedia(ctx, req, ask)
+	if err == nil {
+		return reply, nil
+	}
+	if ctx.Err() != nil && !errors.Is(err, ctx.Err()) { // an SDK may report only the event that was cut
+		err = fmt.Errorf("%w: %w", ctx.Err(), err)
+	}
+	// Nothing of an unfinished turn may run or be replayed.
+	reply.Text, reply.Calls, reply.Native, reply.Stop = streamed.String(), nil, nil, ""
+	return reply, fmt.Errorf("%s: %w", s.Package, err)
+}
+
+func (s *Settings) streams(wanted bool) bool {
 	if s.Stream != nil {
 		return *s.Stream
 	}
-	return req.OnText != nil
+	return wanted
+}
+
+// askWithMedia asks with the media that passes the checks.
+//
+// No check can tell that a model is blind, or that a file is damaged inside. As
+// the file stays in the history, its refusal would end the conversation for
+// good. So the request is then made again with the latest media only, and
+// failing that with none.
+func (s *Settings) askWithMedia(ctx context.Context, req runtime.Request, ask AskFunc) (runtime.Reply, error) {
+	var err error
+	if req.Messages, err = s.Media.apply(req.Messages); err != nil {
+		return runtime.Reply{}, err
+	}
+	for {
+		reply, err := ask(ctx, req)
+		failure, ok := errors.AsType[*Failure](err)
+		if !ok || !failure.blamesMedia() {
+			return reply, err
+		}
+		if req.Messages, ok = withLessMedia(req.Messages); !ok {
+			return reply, err
+		}
+		slog.WarnContext(ctx, "the provider refused some media, so the request is sent again with less",
+			"provider", s.Format.Provider, "error", err)
+	}
 }
 
 // Tools returns the elements of the tool array for req. It logs each tool that
@@ -43,18 +107,18 @@ func (s *Settings) Tools(req runtime.Request) ([]Object, error) {
 	}
 	for _, fallback := range defs.NotStrict {
 		if _, seen := s.reported.LoadOrStore(fallback, true); !seen {
-			slog.Warn("tool is sent without strict mode", "provider", s.Format.Provider, "tool", fallback.Tool, "reason", fallback.Reason)
+			slog.Warn("tool is sent without strict mode",
+				"provider", s.Format.Provider, "tool", fallback.Tool, "reason", fallback.Reason)
 		}
 	}
-	var tools []Object
-	return tools, json.Unmarshal(defs.JSON, &tools)
+	return ParseObjects(defs.JSON)
 }
 
-// Emit passes a piece of visible text to whoever wants it.
-func Emit(req runtime.Request, text string) {
-	if req.OnText != nil && text != "" {
-		req.OnText(text)
-	}
+// FirstTurn reports whether req asks for the first turn after a prompt. A forced
+// tool choice holds for that turn only, or the model could never answer.
+func FirstTurn(req runtime.Request) bool {
+	last := len(req.Messages) - 1
+	return req.Turn == 0 && (last < 0 || req.Messages[last].Role == runtime.RoleUser)
 }
 
 // Stop looks up a provider's stop reason. One that is missing or unknown is an
@@ -70,39 +134,16 @@ func Stop(known map[string]runtime.Stop, reason string) (runtime.Stop, error) {
 	return stop, nil
 }
 
-// Replay decodes the turn of m into native if it came from provider, and
-// reports whether it did.
-func Replay[T any](m runtime.Message, provider string, native *T) (bool, error) {
-	data := m.NativeFor(provider)
-	if data == nil {
-		return false, nil
-	}
-	if err := json.Unmarshal(data, native); err != nil {
-		return false, fmt.Errorf("a saved turn is damaged: %w", err)
-	}
-	return true, nil
-}
-
-// Patch gives the calls among a turn's items the IDs and arguments that the
-// loop has settled on, if they differ from what the model sent.
-func Patch(m runtime.Message, items []Object, isCall func(Object) bool, patch func(*Object, runtime.Call)) error {
-	if !m.Patched {
-		return nil
-	}
-	found := 0
-	for i := range items {
-		if isCall(items[i]) {
-			if found < len(m.Calls) {
-				patch(&items[i], m.Calls[found])
-			}
-			found++
-		}
-	}
-	if found != len(m.Calls) {
-		return fmt.Errorf("a saved turn is damaged: it has %d calls, and its original has %d", len(m.Calls), found)
-	}
-	return nil
-}
-
 // Blank reports whether text is only white space, which providers refuse.
 func Blank(text string) bool { return strings.TrimSpace(text) == "" }
+
+type tracedKey struct{}
+
+// WithTraced returns a context which says that the turn has a span already, so
+// that an SDK should not count its tokens on a second one.
+func WithTraced(ctx context.Context) context.Context {
+	return context.WithValue(ctx, tracedKey{}, true)
+}
+
+// Traced reports whether ctx comes from [WithTraced].
+func Traced(ctx context.Context) bool { return ctx.Value(tracedKey{}) != nil }

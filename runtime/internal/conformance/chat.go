@@ -13,7 +13,9 @@ var Chat = &API{
 	provider: schema.OpenAIChat,
 	stops: map[string]runtime.Stop{
 		"stop": runtime.StopDone, "tool_calls": runtime.StopDone, "function_call": runtime.StopDone,
-		"length": runtime.StopCutOff, "content_filter": runtime.StopRefused, "abort": "",
+		"eos": runtime.StopDone, "eos_token": runtime.StopDone, "end_turn": runtime.StopDone, "STOP": runtime.StopDone,
+		"model_length": runtime.StopCutOff, "length": runtime.StopCutOff, "content_filter": runtime.StopRefused,
+		"abort": "", "error": "",
 	},
 	done:      "tool_calls",
 	cutOff:    "length",
@@ -21,6 +23,7 @@ var Chat = &API{
 	write:     writeChat,
 	reasoning: chatReasoning,
 	failure:   object{"error": object{"type": "server_error", "message": "scripted failure"}},
+	tooLong:   object{"error": object{"code": "context_length_exceeded", "message": "Too long."}},
 	textArgs:  true, cacheWrites: true,
 }
 
@@ -32,6 +35,7 @@ func readChat(body []byte) (request, error) {
 		} `json:"stream_options"`
 		Tools    json.RawMessage
 		Messages []json.RawMessage
+		Choice   json.RawMessage `json:"tool_choice"`
 	}
 	var tools []struct {
 		Function struct {
@@ -46,20 +50,22 @@ func readChat(body []byte) (request, error) {
 	if sent.Stream != (sent.StreamOptions != nil && sent.StreamOptions.IncludeUsage) {
 		err = errors.Join(err, errors.New("a stream, and only a stream, must ask for its usage"))
 	}
-	r := request{tools: sent.Tools}
+	r := request{tools: sent.Tools, forced: forces(sent.Choice)}
 	for _, tool := range tools {
 		if tool.Function.Strict {
 			r.strict = append(r.strict, tool.Function.Parameters)
 		}
 	}
+	previous := ""
 	for i, data := range sent.Messages {
 		r.history = append(r.history, string(data))
 		var message struct {
-			Role, Content string
-			Reasoning     string          `json:"reasoning_content"`
-			Details       json.RawMessage `json:"reasoning_details"`
-			ToolCallID    string          `json:"tool_call_id"`
-			ToolCalls     []struct {
+			Role       string
+			Content    openAIContent
+			Reasoning  string          `json:"reasoning_content"`
+			Details    json.RawMessage `json:"reasoning_details"`
+			ToolCallID string          `json:"tool_call_id"`
+			ToolCalls  []struct {
 				ID, Type string
 				Function struct{ Name, Arguments string }
 			} `json:"tool_calls"`
@@ -69,19 +75,27 @@ func readChat(body []byte) (request, error) {
 			e.message = i
 			r.entries = append(r.entries, e)
 		}
+		if message.Role == "user" && (previous == "user" || previous == "tool") {
+			err = errors.Join(err, errors.New("a user's message follows no assistant's, which Mistral's templates refuse"))
+		}
+		if message.Role != "user" && message.Content.media != nil {
+			err = errors.Join(err, errors.New("only a user's message may have media"))
+		}
+		previous = message.Role
 		switch message.Role {
 		case "system":
-			r.system += message.Content
+			r.system += message.Content.text
 		case "user":
-			add(entry{kind: userText, text: message.Content})
+			add(entry{kind: userText, text: message.Content.text, media: message.Content.media})
 		case "tool":
-			add(entry{kind: result, id: message.ToolCallID, text: message.Content})
+			add(entry{kind: result, id: message.ToolCallID, text: message.Content.text})
 		case "assistant":
 			if message.Reasoning != "" {
-				add(entry{kind: reasoning, text: string(encode(object{"reasoning_content": message.Reasoning, "reasoning_details": message.Details}))})
+				thoughts := object{"reasoning_content": message.Reasoning, "reasoning_details": message.Details}
+				add(entry{kind: reasoning, text: string(encode(thoughts))})
 			}
-			if message.Content != "" || message.ToolCalls == nil {
-				add(entry{kind: modelText, text: message.Content})
+			if message.Content.text != "" || message.ToolCalls == nil {
+				add(entry{kind: modelText, text: message.Content.text})
 			}
 			if message.ToolCalls != nil && len(message.ToolCalls) == 0 {
 				err = errors.Join(err, errors.New("tool_calls is empty"))
@@ -99,25 +113,30 @@ func readChat(body []byte) (request, error) {
 	return r, err
 }
 
+const chatThought = "Let me <think> about it."
+
 func chatReasoning(t Turn) object {
-	return object{"reasoning_content": "Let me <think> about it.", "reasoning_details": []object{{"signature": t.signature}, {"unknown": bigInteger}}}
+	signed := object{"type": "reasoning.text", "index": 0, "format": "v1", "text": chatThought, "signature": t.signature}
+	return object{"reasoning_content": chatThought, "reasoning_details": []object{signed, {"unknown": bigInteger}}}
 }
 
 func writeChat(t Turn) (object, []object) {
 	start := object{"id": "chatcmpl-1", "model": "mock"}
 	var events []object
 	add := func(delta object) {
-		events = append(events, with(start, object{"usage": nil, "choices": []object{{"index": 0, "delta": delta, "finish_reason": nil}}}))
+		choice := object{"index": 0, "delta": delta, "finish_reason": nil}
+		events = append(events, with(start, object{"usage": nil, "error": nil, "choices": []object{choice}}))
 	}
 	thoughts := chatReasoning(t)
 	message := with(thoughts, object{"role": "assistant", "content": nil})
 	add(object{"role": "assistant", "content": nil})
-	for _, piece := range pieces(thoughts["reasoning_content"].(string)) {
-		add(object{"role": "assistant", "reasoning_content": piece})
+	// As OpenRouter does, this sends the details in pieces of one index, and the signature last.
+	details := thoughts["reasoning_details"].([]object)
+	for _, piece := range pieces(chatThought) {
+		detail := with(details[0], object{"text": piece, "signature": nil})
+		add(object{"role": "assistant", "reasoning_content": piece, "reasoning_details": []object{detail}})
 	}
-	for _, detail := range thoughts["reasoning_details"].([]object) {
-		add(object{"reasoning_details": []object{detail}, "reasoning_content": nil})
-	}
+	add(object{"reasoning_details": []object{with(details[0], object{"text": ""}), details[1]}, "reasoning_content": nil})
 	for _, piece := range pieces(t.Text) {
 		message["content"] = t.Text
 		add(object{"content": piece})
@@ -137,6 +156,8 @@ func writeChat(t Turn) (object, []object) {
 		"completion_tokens":     answerTokens + thoughtTokens,
 	}}
 	start = with(start, usage)
-	events = append(events, with(start, object{"choices": []object{{"index": 0, "delta": object{}, "finish_reason": t.Stop}}}))
-	return with(start, object{"choices": []object{{"index": 0, "message": message, "finish_reason": t.Stop}}}), events
+	end := func(key string, value object) object {
+		return with(start, object{"choices": []object{{"index": 0, key: value, "finish_reason": t.Stop}}})
+	}
+	return end("message", message), append(events, end("delta", object{}))
 }

@@ -14,7 +14,7 @@ import (
 // An Adapter is what the tests need to know of an adapter.
 type Adapter struct {
 	API *API
-	// New returns a model whose client has a dummy key, talks to the server at
+	// New returns a model whose client has the key [Key], talks to the server at
 	// url, and retries a 503.
 	New func(url string, o Options) runtime.Model
 	// Status returns the HTTP status in the SDK's own error, or zero if err wraps none.
@@ -26,7 +26,11 @@ type Options struct {
 	Model         string
 	MaxTokens     int64 // zero for the adapter's default
 	Strict, Local bool
+	Force         bool // the parameters force a call of the tool "echo"
 }
+
+// Key is the API key of every client.
+const Key = "dummy-key-0123456789"
 
 // A subject is an adapter, streaming or not.
 type subject struct {
@@ -64,8 +68,10 @@ func (s subject) start(t testing.TB, o Options, script ...Turn) *fixture {
 }
 
 func (s subject) connect(t testing.TB, url string, o Options) *fixture {
-	f := &fixture{t: t, model: &observed{model: s.New(url, o), stream: s.stream}, conversation: new(runtime.Conversation)}
-	f.loop = runtime.Loop{Model: f.model, Tools: registry(t, f.tool("echo", echoSchema)), System: "Be <brief>.", MaxParallel: 1}
+	f := &fixture{t: t, conversation: new(runtime.Conversation)}
+	f.model = &observed{model: s.New(url, o), stream: s.stream}
+	tools := registry(t, f.tool("echo", echoSchema))
+	f.loop = runtime.Loop{Model: f.model, Tools: tools, System: "Be <brief>.", MaxParallel: 1}
 	return f
 }
 
@@ -137,7 +143,8 @@ type observed struct {
 }
 
 func (o *observed) Generate(ctx context.Context, req runtime.Request) (runtime.Reply, error) {
-	if req.OnText = nil; o.stream {
+	req.OnText = nil
+	if o.stream {
 		req.OnText = func(text string) { o.streamed.WriteString(text) }
 	}
 	reply, err := o.model.Generate(ctx, req)
@@ -147,7 +154,8 @@ func (o *observed) Generate(ctx context.Context, req runtime.Request) (runtime.R
 
 // Request returns the first request of a conversation.
 func Request(tools *runtime.Registry) runtime.Request {
-	return runtime.Request{System: "Be brief.", Tools: tools, Messages: []runtime.Message{{Role: runtime.RoleUser, Text: "Hello."}}}
+	prompt := runtime.Message{Role: runtime.RoleUser, Text: "Hello."}
+	return runtime.Request{System: "Be brief.", Tools: tools, Messages: []runtime.Message{prompt}}
 }
 
 // Echo returns a registry with one tool, "echo", which returns its arguments.
@@ -174,7 +182,8 @@ func extended(history []runtime.Message, reply runtime.Reply) []runtime.Message 
 	})
 	next := runtime.Message{Role: runtime.RoleTool}
 	for _, c := range reply.Calls {
-		next.Answers = append(next.Answers, runtime.Answer{ID: c.ID, Name: c.Name, Content: strings.Repeat(`{"key":"value"}`, 15)})
+		content := strings.Repeat(`{"key":"value"}`, 15)
+		next.Answers = append(next.Answers, runtime.Answer{ID: c.ID, Name: c.Name, Content: content})
 	}
 	switch {
 	case next.Answers != nil:

@@ -3,6 +3,7 @@ package conformance
 import (
 	"encoding/json"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/toolgen/toolgen/runtime"
@@ -11,14 +12,19 @@ import (
 
 // Gemini is Google's generateContent API.
 var Gemini = &API{
-	provider:   schema.Gemini,
-	stops:      geminiStops(),
-	done:       "STOP",
-	cutOff:     "MAX_TOKENS",
-	read:       readGemini,
-	write:      writeGemini,
-	reasoning:  geminiSignature,
-	failure:    object{"error": object{"code": 503, "message": "scripted failure"}},
+	provider:  schema.Gemini,
+	stops:     geminiStops(),
+	done:      "STOP",
+	cutOff:    "MAX_TOKENS",
+	read:      readGemini,
+	write:     writeGemini,
+	reasoning: geminiSignature,
+	failure:   object{"error": object{"code": 503, "message": "scripted failure"}},
+	tooLong: object{"error": object{
+		"code": 400, "status": "INVALID_ARGUMENT",
+		"message": "The input token count (1196265) exceeds the maximum number of tokens allowed (1048575).",
+	}},
+	rules:      geminiRules,
 	oneMessage: true, flagsErrors: true, takesMedia: true,
 }
 
@@ -30,8 +36,9 @@ func geminiStops() map[string]runtime.Stop {
 		runtime.StopContinue: "CONTINUATION",
 		runtime.StopRefused: `SAFETY RECITATION LANGUAGE BLOCKLIST PROHIBITED_CONTENT SPII ESCALATION PUP_LIMITED_DISABLED
 			MODEL_ARMOR IMAGE_SAFETY IMAGE_PROHIBITED_CONTENT IMAGE_RECITATION`,
-		runtime.StopMalformed: "MALFORMED_FUNCTION_CALL UNEXPECTED_TOOL_CALL TOO_MANY_TOOL_CALLS MISSING_THOUGHT_SIGNATURE MALFORMED_RESPONSE",
-		"":                    "OTHER NO_IMAGE IMAGE_OTHER FINISH_REASON_UNSPECIFIED",
+		runtime.StopMalformed: "MALFORMED_FUNCTION_CALL UNEXPECTED_TOOL_CALL TOO_MANY_TOOL_CALLS " +
+			"MISSING_THOUGHT_SIGNATURE MALFORMED_RESPONSE",
+		"": "OTHER NO_IMAGE IMAGE_OTHER FINISH_REASON_UNSPECIFIED",
 	} {
 		for reason := range strings.FieldsSeq(reasons) {
 			stops[reason] = stop
@@ -40,7 +47,20 @@ func geminiStops() map[string]runtime.Stop {
 	return stops
 }
 
+func geminiRules(_ []Turn, r request) error {
+	hasMedia := func(e entry) bool { return e.media != nil }
+	if strings.Contains(r.path, "gemini-2") && slices.ContainsFunc(r.all(result), hasMedia) {
+		return errors.New("this model takes no media in a function response")
+	}
+	onVertex := strings.Contains(r.path, "publishers/google")
+	if onVertex && slices.ContainsFunc(r.all(call), func(e entry) bool { return e.id == foreignID }) {
+		return errors.New("a call has an ID that Vertex AI did not make")
+	}
+	return nil
+}
+
 type geminiPart struct {
+	InlineData             *struct{ MIMEType, Data string }
 	Text, ThoughtSignature string
 	Thought                bool
 	Unknown                json.RawMessage
@@ -51,7 +71,7 @@ type geminiPart struct {
 	FunctionResponse *struct {
 		ID, Name string
 		Response struct{ Output, Error string }
-		Parts    []struct{ InlineData struct{ Data string } }
+		Parts    []geminiPart
 	}
 }
 
@@ -62,9 +82,11 @@ func readGemini(body []byte) (request, error) {
 		ContinuationToken string
 		Tools             json.RawMessage
 		Contents          []json.RawMessage
+		ToolConfig        struct{ FunctionCallingConfig struct{ Mode string } }
 	}
 	err := json.Unmarshal(body, &sent)
 	r := request{tools: sent.Tools, hasToken: sent.ContinuationToken != ""}
+	r.forced = sent.ToolConfig.FunctionCallingConfig.Mode == "ANY"
 	for _, part := range sent.SystemInstruction.Parts {
 		r.system += part.Text
 	}
@@ -89,7 +111,8 @@ func readGemini(body []byte) (request, error) {
 			e := entry{kind: modelText, message: i, text: part.Text}
 			switch c, answer := part.FunctionCall, part.FunctionResponse; {
 			case c != nil:
-				if calls++; calls == 1 && part.ThoughtSignature == "" {
+				calls++
+				if calls == 1 && part.ThoughtSignature == "" {
 					err = errors.Join(err, errors.New("a turn's first call has no thought signature"))
 				}
 				if c.Args == nil {
@@ -99,15 +122,17 @@ func readGemini(body []byte) (request, error) {
 			case answer != nil:
 				e.kind, e.id, e.name = result, answer.ID, answer.Name
 				e.text, e.isError = answer.Response.Output+answer.Response.Error, answer.Response.Error != ""
-				for _, media := range answer.Parts {
-					e.media = append(e.media, media.InlineData.Data)
+				for _, inner := range answer.Parts {
+					e.media = append(e.media, media{inner.InlineData.MIMEType, inner.InlineData.Data})
 				}
 				if answer.Name == "" {
 					err = errors.Join(err, errors.New("a response has no name"))
 				}
+			case part.InlineData != nil:
+				e.kind, e.media = userMedia, []media{{part.InlineData.MIMEType, part.InlineData.Data}}
 			case content.Role == "user":
 				e.kind = userText
-			case part.Thought || part.Text == "" && part.ThoughtSignature != "":
+			case part.Thought || (part.Text == "" && part.ThoughtSignature != ""):
 				continue
 			}
 			r.entries = append(r.entries, e)
@@ -135,7 +160,11 @@ func writeGemini(t Turn) (object, []object) {
 	tail[0] = with(tail[0], geminiSignature(t))
 
 	chunk := func(candidate object, parts ...object) object {
-		return object{"responseId": "r1", "modelVersion": "mock", "candidates": []object{with(candidate, object{"content": object{"role": "model", "parts": parts}})}}
+		candidate = with(candidate, object{"content": object{"role": "model", "parts": parts}})
+		return object{
+			"responseId": "r1", "modelVersion": "mock", "candidates": []object{candidate},
+			"usageMetadata": object{"promptTokenCount": uncachedTokens + readTokens + writtenTokens},
+		}
 	}
 	events := []object{chunk(object{}, thought)}
 	for _, piece := range pieces(t.Text) {

@@ -3,6 +3,7 @@ package conformance
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"maps"
@@ -45,7 +46,7 @@ func holding(value string) string {
 	return `{"type":"object","properties":{"v":` + value + `},"required":["v"],"additionalProperties":false}`
 }
 
-// RunReal tests an adapter against the server whose URL, less "/v1", is in
+// RunReal tests an adapter against the server whose URL, without "/v1", is in
 // TOOLGEN_TEST_SERVER, with the model in TOOLGEN_TEST_MODEL. If
 // TOOLGEN_TEST_CORPUS names a file with one tool a line, as {name, description,
 // inputSchema}, each is sent too. Nothing else may use the server meanwhile,
@@ -57,7 +58,10 @@ func RunReal(t *testing.T, a Adapter) {
 	}
 	server := realServer{url, cmp.Or(os.Getenv("TOOLGEN_TEST_MODEL"), "tiny")}
 	t.Run("Round", func(t *testing.T) { a.eachMode(t, server.testRound) })
+	t.Run("OnDemand", func(t *testing.T) { a.eachMode(t, server.testOnDemand) })
 	t.Run("CutOff", func(t *testing.T) { a.eachMode(t, server.testCutOff) })
+	t.Run("TooLong", func(t *testing.T) { a.eachMode(t, server.testTooLong) })
+	t.Run("Media", func(t *testing.T) { server.testMedia(t, subject{Adapter: a}) })
 	t.Run("HardSchemas", func(t *testing.T) {
 		server.testHardSchemas(t, subject{Adapter: a}, true)
 		if a.API == Chat {
@@ -80,18 +84,62 @@ func (r realServer) testRound(t *testing.T, s subject) {
 	f := r.connect(t, s, Options{})
 	f.loop.Tools = registry(t, f.tool("order", hardSchemas["anchored"]))
 	out := f.mustRun(callPrompt)
-	if len(f.ran) == 0 || out.Text == "" || s.stream && !strings.Contains(f.model.streamed.String(), out.Text) {
+	if len(f.ran) == 0 || out.Text == "" || (s.stream && !strings.Contains(f.model.streamed.String(), out.Text)) {
 		t.Fatalf("ran %q, said %q, streamed %q", f.ran, out.Text, f.model.streamed.String())
 	}
 	f.reload()
 	f.mustRun(callPrompt)
-	for i, reply := range f.model.replies[1:] {
-		before := f.model.replies[i].Usage
+	wantCacheHits(t, f.model.replies)
+}
+
+// wantCacheHits checks that each request found the one before it in the cache.
+func wantCacheHits(t *testing.T, replies []runtime.Reply) {
+	t.Helper()
+	for i, reply := range replies[1:] {
+		before, u := replies[i].Usage, reply.Usage
+		t.Logf("request %d read %d of %d tokens from the cache, after one of %d", i+2, u.CacheRead, u.Input, before.Input)
 		// A server may cache in blocks, or stop short of the prompt's last tokens.
-		if u := reply.Usage; u.CacheRead < before.Input*9/10 || u.CacheRead > u.Input || u.Output == 0 {
+		if u.CacheRead < before.Input*9/10 || u.CacheRead > u.Input || u.Output == 0 {
 			t.Errorf("request %d has the usage %+v, after %+v", i+2, u, before)
 		}
 	}
+}
+
+// testOnDemand has a tool found and called. The server gets every request, but the
+// two calls are scripted, since a model need not choose them.
+func (r realServer) testOnDemand(t *testing.T, s subject) {
+	f := r.connect(t, s, Options{})
+	var tools []runtime.Tool
+	for _, name := range slices.Sorted(maps.Keys(hardSchemas)) {
+		tools = append(tools, f.tool(name, hardSchemas[name]))
+	}
+	var err error
+	if f.loop.Tools, err = registry(t, tools...).OnDemand(); err != nil {
+		t.Fatal(err)
+	}
+	f.loop.Model = &steered{f.model, []runtime.Call{
+		{ID: "find", Name: runtime.FindTools, Args: []byte(`{"query":"anchored"}`)},
+		{ID: "call", Name: runtime.CallTool, Args: []byte(`{"name":"anchored","arguments":{"v":"A-1042"}}`)},
+	}}
+	f.mustRun(callPrompt)
+	f.wantRan(`{"v":"A-1042"}`)
+	wantCacheHits(t, f.model.replies)
+}
+
+// A steered model makes the given calls, one a turn, in place of its first replies.
+type steered struct {
+	runtime.Model
+	calls []runtime.Call
+}
+
+func (s *steered) Generate(ctx context.Context, req runtime.Request) (runtime.Reply, error) {
+	reply, err := s.Model.Generate(ctx, req)
+	if err != nil || len(s.calls) == 0 {
+		return reply, err
+	}
+	reply = runtime.Reply{Stop: runtime.StopDone, Calls: s.calls[:1], Usage: reply.Usage}
+	s.calls = s.calls[1:]
+	return reply, nil
 }
 
 func (r realServer) testCutOff(t *testing.T, s subject) {
@@ -105,6 +153,29 @@ func (r realServer) testCutOff(t *testing.T, s subject) {
 	f.wantRan()
 }
 
+func (r realServer) testTooLong(t *testing.T, s subject) {
+	f := r.connect(t, s, Options{})
+	req := Request(f.loop.Tools)
+	req.Messages[0].Text = strings.Repeat("1 2 ", 1<<19)
+	if _, err := f.model.Generate(t.Context(), req); !errors.Is(err, runtime.ErrContextFull) {
+		t.Errorf("error %v, want ErrContextFull", err)
+	}
+}
+
+// testMedia wants an answer whether or not the server can read the media.
+func (r realServer) testMedia(t *testing.T, s subject) {
+	f := r.connect(t, s, Options{})
+	media := []runtime.Media{
+		PNG(8), {MIMEType: "application/pdf", Data: []byte("%PDF-1.7")}, {MIMEType: "text/csv", Data: []byte("a,b")},
+	}
+	for _, m := range media {
+		one := []runtime.Media{m}
+		if _, err := f.model.Generate(t.Context(), WithMedia(Request(f.loop.Tools), one, one)); err != nil {
+			t.Errorf("%s: %v", m.MIMEType, err)
+		}
+	}
+}
+
 func (r realServer) testHardSchemas(t *testing.T, s subject, local bool) {
 	var all []runtime.Tool
 	for _, name := range slices.Sorted(maps.Keys(hardSchemas)) {
@@ -115,7 +186,8 @@ func (r realServer) testHardSchemas(t *testing.T, s subject, local bool) {
 			t.Errorf("%s (local: %t) did not run: error %v, replies %+v", name, local, err, f.model.replies)
 		}
 	}
-	if _, err := r.connect(t, s, Options{Local: local}).model.Generate(t.Context(), Request(registry(t, all...))); err != nil {
+	model := r.connect(t, s, Options{Local: local}).model
+	if _, err := model.Generate(t.Context(), Request(registry(t, all...))); err != nil {
 		t.Errorf("all the tools at once (local: %t): %v", local, err)
 	}
 }

@@ -2,10 +2,12 @@ package conformance
 
 import (
 	"bytes"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
+	"image"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,34 +19,28 @@ import (
 type signedTurn struct {
 	reasoning string
 	before    request
+	lapsed    bool // what it is bound to has changed
 }
 
-var callID = regexp.MustCompile(`^[a-zA-Z0-9_-]{1,64}$`)
+var portable = regexp.MustCompile(`^[a-zA-Z0-9_-]{1,64}$`)
 
-// check applies the rules that do not depend on how an API spells a request.
+// check applies the rules that do not depend on how an API spells a request, and
+// then the API's own.
 func (s *Server) check(r request) error {
-	if err := s.api.checkHistory(r.entries); err != nil {
-		return err
+	err := errors.Join(
+		s.api.checkHistory(r.entries), s.checkCalls(r), s.checkReasoning(r), checkMedia(r), s.api.checkStrict(r.strict))
+	if last := len(r.entries) - 1; r.forced && last >= 0 && r.entries[last].kind == result {
+		err = errors.Join(err, errors.New("a call is forced after a result, so the model can never answer"))
 	}
-	for i, turn := range s.signed {
-		if r.hasToken && i == len(s.signed)-1 {
-			break
-		}
-		sent := slices.ContainsFunc(r.all(reasoning), func(e entry) bool { return canonical([]byte(e.text)) == turn.reasoning })
-		stale := s.api.provider == schema.Anthropic && (turn.before.system != r.system || !bytes.Equal(turn.before.tools, r.tools))
-		if stale && sent {
-			return errors.New("a thinking block is bound to other tools or another system prompt")
-		}
-		if !stale && !sent {
-			return fmt.Errorf("reasoning was lost or changed: %s", turn.reasoning)
-		}
+	if s.api.rules != nil {
+		err = errors.Join(err, s.api.rules(s.played, r))
 	}
-	return s.api.checkStrict(r.strict)
+	return err
 }
 
+// checkHistory checks that each call is followed by its result, and that no text is empty.
 func (api *API) checkHistory(entries []entry) error {
 	var open []entry // calls that await their results
-	used := map[string]bool{}
 	for i, e := range entries {
 		answering := i > 0 && entries[i-1].kind == result
 		if len(open) > 0 && e.kind != result && (answering || e.kind == userText) {
@@ -56,16 +52,9 @@ func (api *API) checkHistory(entries []entry) error {
 				return errors.New("a text is empty")
 			}
 		case call:
-			optional := api.provider == schema.Gemini && e.id == ""
-			if !optional && (!callID.MatchString(e.id) || used[e.id]) {
-				return fmt.Errorf("the call ID %q is malformed or repeated", e.id)
-			}
-			if !json.Valid([]byte(e.text)) || e.text[0] != '{' {
-				return fmt.Errorf("the arguments %q are not a JSON object", e.text)
-			}
-			used[e.id], open = true, append(open, e)
+			open = append(open, e)
 		case result:
-			if len(open) == 0 || open[0].id != e.id || e.name != "" && open[0].name != e.name {
+			if len(open) == 0 || !e.answers(open[0]) {
 				return fmt.Errorf("the result for %q answers no call, or is out of order", e.id)
 			}
 			if api.oneMessage && answering && entries[i-1].message != e.message {
@@ -83,68 +72,118 @@ func (api *API) checkHistory(entries []entry) error {
 	return nil
 }
 
-// What each strict mode is documented to take.
-const (
-	strictKeywords    = "type description properties required additionalProperties items anyOf enum $ref $defs format pattern minItems"
-	anthropicKeywords = strictKeywords + " default"
-	openAIKeywords    = strictKeywords + " maxItems minimum maximum exclusiveMinimum exclusiveMaximum multipleOf"
-)
+func (e entry) answers(c entry) bool { return e.id == c.id && (e.name == "" || e.name == c.name) }
 
-// checkStrict judges the strict schemas of a request from their JSON alone.
-func (api *API) checkStrict(schemas []json.RawMessage) error {
-	anthropic := api.provider == schema.Anthropic
-	keywords := strings.Fields(openAIKeywords)
-	if anthropic {
-		keywords = strings.Fields(anthropicKeywords)
-	}
-	var faults []error
-	var optionals, unions int
-	var visit func(node object, def string)
-	visit = func(node object, def string) {
-		fault := func(wrong bool, what string) {
-			if wrong {
-				faults = append(faults, fmt.Errorf("strict mode: %s in %s", what, encode(node)))
+// checkCalls checks each call's name, arguments and ID. Anthropic takes only a
+// portable ID. The other APIs have servers that need an odd one of their own back.
+func (s *Server) checkCalls(r request) error {
+	own := map[string]bool{}
+	for _, turn := range s.played {
+		for _, c := range turn.Calls {
+			if c.ID != "" && !portable.MatchString(c.ID) && s.api.provider != schema.Anthropic {
+				own[c.ID] = true
 			}
 		}
-		for keyword := range node {
-			fault(!slices.Contains(keywords, keyword), "the keyword "+keyword)
+	}
+	used := map[string]bool{}
+	for _, e := range r.all(call) {
+		omitted := s.api.provider == schema.Gemini && e.id == ""
+		usable := (portable.MatchString(e.id) || own[e.id]) && !used[e.id]
+		switch {
+		case !omitted && !usable:
+			return fmt.Errorf("the call ID %q is malformed or repeated", e.id)
+		case !portable.MatchString(e.name):
+			return fmt.Errorf("the name %q is malformed", e.name)
+		case !json.Valid([]byte(e.text)) || e.text[0] != '{':
+			return fmt.Errorf("the arguments %q are not a JSON object", e.text)
 		}
-		properties, _ := node["properties"].(object)
-		required, listed := node["required"].([]any)
-		members, _ := node["anyOf"].([]any)
-		defs, _ := node["$defs"].(object)
-		minItems, _ := node["minItems"].(float64)
-		fault(node["type"] == nil && members == nil && node["$ref"] == nil, "no type")
-		fault(node["type"] == "object" && node["additionalProperties"] != false, "an open object")
-		if anthropic {
-			fault(minItems > 1, "minItems above 1")
-			fault(node["$ref"] == "#/$defs/"+def, "recursion")
-			fault(members != nil && node["type"] != nil, "anyOf beside type")
-		} else {
-			fault(node["type"] == "object" && (!listed || len(required) != len(properties)), "an optional property")
-			fault(node["$ref"] != nil && len(node) > 1, "a keyword beside $ref")
-			fault(node["format"] == "uri", "the format uri")
-		}
-		optionals += len(properties) - len(required)
-		unions += min(len(members), 1)
-		for _, child := range slices.Concat(members, slices.Collect(maps.Values(properties)), []any{node["items"]}) {
-			if child, ok := child.(object); ok {
-				visit(child, def)
-			}
-		}
-		for name, child := range defs {
-			visit(child.(object), name)
+		used[e.id] = true
+	}
+	for id := range own {
+		if !used[id] {
+			return fmt.Errorf("the server's own call ID %q has not come back", id)
 		}
 	}
-	for _, data := range schemas {
-		var root object
-		if err := json.Unmarshal(data, &root); err != nil {
+	return nil
+}
+
+// checkReasoning wants all reasoning back while the history before it stands.
+// Anthropic also binds it to the tools and the system prompt. It refuses it once any
+// of those has changed, and with it all older reasoning, for good.
+func (s *Server) checkReasoning(r request) error {
+	binds := s.api.provider == schema.Anthropic
+	laterLapsed := false
+	for i := range slices.Backward(s.signed) {
+		turn := &s.signed[i]
+		if r.hasToken && i == len(s.signed)-1 {
+			continue
+		}
+		sameStart := turn.before.system == r.system && bytes.Equal(turn.before.tools, r.tools)
+		turn.lapsed = turn.lapsed || laterLapsed || !r.extends(turn.before) || (binds && !sameStart)
+		laterLapsed = turn.lapsed
+
+		isTurns := func(e entry) bool { return canonical([]byte(e.text)) == turn.reasoning }
+		sent := slices.ContainsFunc(r.all(reasoning), isTurns)
+		if binds && turn.lapsed && sent {
+			return errors.New("a thinking block is bound to other tools, messages or system prompt")
+		}
+		if !turn.lapsed && !sent {
+			return fmt.Errorf("reasoning was lost or changed: %s", turn.reasoning)
+		}
+	}
+	return nil
+}
+
+// extends reports whether the history of r starts with that of before, reasoning aside.
+func (r request) extends(before request) bool {
+	isReasoning := func(e entry) bool { return e.kind == reasoning }
+	now := slices.DeleteFunc(slices.Clone(r.entries), isReasoning)
+	then := slices.DeleteFunc(slices.Clone(before.entries), isReasoning)
+	return len(now) >= len(then) && slices.EqualFunc(then, now[:len(then)], func(a, b entry) bool {
+		return a.kind == b.kind && a.id == b.id && a.text == b.text && slices.Equal(a.media, b.media)
+	})
+}
+
+func (r request) media() (all []media) {
+	for _, e := range r.entries {
+		all = append(all, e.media...)
+	}
+	return all
+}
+
+// checkMedia checks that all media is what its type says.
+func checkMedia(r request) error {
+	for _, m := range r.media() {
+		data, err := base64.StdEncoding.DecodeString(m.base64)
+		if err != nil {
 			return err
 		}
-		visit(root, "")
+		if found := http.DetectContentType(data); !strings.HasPrefix(found, m.kind) {
+			return fmt.Errorf("media of the type %s is sent as %s", found, m.kind)
+		}
+		if strings.HasPrefix(m.kind, "image/") && m.side() == 0 {
+			return errors.New("an image is damaged")
+		}
 	}
-	if anthropic && (len(schemas) > 20 || optionals > 24 || unions > 16) {
-		faults = append(faults, fmt.Errorf("strict mode: %d tools with %d optional and %d union parameters", len(schemas), optionals, unions))
+	return nil
+}
+
+// side returns the longer side of an image, or zero if m cannot be decoded as one.
+func (m media) side() int {
+	picture, _, err := image.Decode(base64.NewDecoder(base64.StdEncoding, strings.NewReader(m.base64)))
+	if err != nil {
+		return 0
 	}
-	return errors.Join(faults...)
+	return max(picture.Bounds().Dx(), picture.Bounds().Dy())
+}
+
+// mediaOfURL reads a data URL.
+func mediaOfURL(url string) media {
+	kind, data, _ := strings.Cut(strings.TrimPrefix(url, "data:"), ";base64,")
+	return media{kind, data}
+}
+
+// forces reports whether a tool choice of Anthropic's or OpenAI's demands a call.
+func forces(choice json.RawMessage) bool {
+	return choice != nil && !bytes.Contains(choice, []byte(`"auto"`)) && !bytes.Contains(choice, []byte(`"none"`))
 }

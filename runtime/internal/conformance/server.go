@@ -5,8 +5,10 @@ package conformance
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -34,11 +36,15 @@ type API struct {
 	reasoning func(Turn) object
 	// failure is the event that reports an error in a stream.
 	failure object
+	// tooLong is the report of a request that is too long, as a body and as an event.
+	tooLong object
+	// rules, if set, are the API's own. They may depend on the turns played so far.
+	rules func(played []Turn, r request) error
 
 	textArgs    bool // arguments travel as a string, which need not be JSON
 	oneMessage  bool // a turn's results share one message
 	flagsErrors bool
-	takesMedia  bool
+	takesMedia  bool // in a result
 	cacheWrites bool
 }
 
@@ -50,12 +56,18 @@ type Turn struct {
 	Calls []runtime.Call
 	Stop  string // the API's own word, or "" for a finished turn
 
+	// For Messages only: blocks to send in place of the reasoning and the text, and
+	// the container that they ran in.
+	Blocks    []string
+	Container string
+
 	Status int // if not zero, the HTTP error to answer with instead
 	// Body, if set, is sent as it is: a JSON document, or a stream's events, one a line.
 	Body string
 
-	events    int  // if not zero, the stream ends after this many events
-	fails     bool // and then reports an error
+	events    int    // if not zero, the stream ends after this many events
+	failure   object // and then reports this error
+	hangs     bool   // or waits for the client to hang up
 	signature string
 }
 
@@ -70,14 +82,17 @@ const bigInteger = json.Number("9007199254740993")
 
 // A request is what the server has understood of a request.
 type request struct {
+	path    string
 	body    []byte
 	system  string
-	tools   json.RawMessage // less cache markers
+	tools   json.RawMessage // without cache markers
 	strict  []json.RawMessage
-	history []string // the messages as sent, less cache markers
+	history []string // the messages as sent, without cache markers
 	entries []entry
 
-	hasToken bool // a token stands for the latest turn, which is unfinished
+	hasToken  bool // a token stands for the latest turn, which is unfinished
+	forced    bool // the model must call a tool
+	container string
 }
 
 // An entry is one thing that a history holds.
@@ -87,8 +102,10 @@ type entry struct {
 	id, name string
 	text     string // or a call's arguments, a result, or reasoning as JSON
 	isError  bool
-	media    []string // in base64
+	media    []media
 }
+
+type media struct{ kind, base64 string }
 
 type kind string
 
@@ -98,6 +115,8 @@ const (
 	reasoning kind = "reasoning"
 	call      kind = "call"
 	result    kind = "result"
+	userMedia kind = "media"
+	other     kind = "other" // its name is its type, as for a server's own tool
 )
 
 func (r request) all(k kind) []entry {
@@ -113,6 +132,7 @@ type Server struct {
 
 	mu       sync.Mutex
 	script   []Turn
+	played   []Turn
 	requests []request
 	signed   []signedTurn
 }
@@ -135,6 +155,15 @@ func (s *Server) Bodies() []string {
 	return bodies
 }
 
+// Paths returns the path of each request so far.
+func (s *Server) Paths() []string {
+	var paths []string
+	for _, r := range s.seen() {
+		paths = append(paths, r.path)
+	}
+	return paths
+}
+
 func (s *Server) seen() []request {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -151,50 +180,75 @@ func (s *Server) last() request {
 }
 
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
+	body, _ := io.ReadAll(r.Body) // one that is cut short is refused as bad JSON
+	turn, err := s.next(r, body)
+	switch {
+	case err != nil:
+		s.t.Errorf("the server refuses request %d: %v\n%.5000s", len(s.seen())+1, err, body)
+		refuse(w, Turn{Status: http.StatusBadRequest})
+	case turn.Status != 0:
+		refuse(w, turn)
+	default:
+		s.api.respond(w, turn, streams(r, body))
+	}
+	if turn.hangs {
+		w.(http.Flusher).Flush()
+		<-r.Context().Done()
+	}
+}
+
+// next judges and records a request, and returns the turn that answers it.
+func (s *Server) next(r *http.Request, body []byte) (Turn, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	body, err := io.ReadAll(r.Body)
-	var req request
-	if err == nil && r.Method == http.MethodPost {
-		if req, err = s.api.read(body); err == nil {
-			err = s.check(req)
+	req := request{path: r.URL.Path, body: body}
+	if len(body) > 0 { // or it polls or cancels
+		var err error
+		if req, err = s.api.read(body); err != nil {
+			return Turn{}, err
+		}
+		req.path, req.body = r.URL.Path, body
+		if err := s.check(req); err != nil {
+			return Turn{}, err
 		}
 	}
-	if err == nil && len(s.script) == 0 {
-		err = fmt.Errorf("the script has no turn left")
+	if len(s.script) == 0 {
+		return Turn{}, errors.New("the script has no turn left")
 	}
-	if err != nil {
-		s.t.Errorf("the server refuses request %d: %v\n%s", len(s.requests)+1, err, body)
-		refuse(w, http.StatusBadRequest)
-		return
-	}
-	req.body = body
 	s.requests = append(s.requests, req)
 	turn := s.script[0]
 	s.script = s.script[1:]
 	if turn.Status != 0 {
-		refuse(w, turn.Status)
-		return
+		return turn, nil
 	}
+
 	turn.signature = base64.StdEncoding.EncodeToString(fmt.Appendf(nil, "signature %d\xfb\xff", len(s.requests)))
-	if turn.Stop == "" {
-		turn.Stop = s.api.done
+	turn.Stop = cmp.Or(turn.Stop, s.api.done)
+	if finished := turn.Body == "" && turn.events == 0 && s.api.stops[turn.Stop] != ""; !finished {
+		return turn, nil
 	}
-	if turn.Body == "" && turn.events == 0 && s.api.stops[turn.Stop] != "" && (turn.Text != "" || turn.Calls != nil) {
+	s.played = append(s.played, turn)
+	discarded := s.api.provider == schema.Anthropic && turn.Stop == "refusal"
+	if saysSomething := turn.Text != "" || turn.Calls != nil; saysSomething && turn.Blocks == nil && !discarded {
 		s.signed = append(s.signed, signedTurn{reasoning: string(encode(s.api.reasoning(turn))), before: req})
 	}
-	s.api.respond(w, turn, streams(r, body))
+	return turn, nil
 }
 
 func streams(r *http.Request, body []byte) bool {
 	return r.URL.Query().Get("alt") == "sse" || bytes.Contains(body, []byte(`"stream":true`))
 }
 
-func refuse(w http.ResponseWriter, status int) {
+func refuse(w http.ResponseWriter, turn Turn) {
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Retry-After-Ms", "1")
-	w.WriteHeader(status)
-	fmt.Fprintf(w, `{"type":"error","error":{"type":"api_error","code":%d,"message":"scripted failure"}}`, status)
+	w.WriteHeader(turn.Status)
+	io.WriteString(w, cmp.Or(turn.Body, errorBody(turn.Status, "scripted failure")))
+}
+
+// errorBody returns one that every SDK can read.
+func errorBody(status int, message string) string {
+	return string(encode(object{"type": "error", "error": object{"type": "api_error", "code": status, "message": message}}))
 }
 
 func (api *API) respond(w http.ResponseWriter, turn Turn, stream bool) {
@@ -210,8 +264,8 @@ func (api *API) respond(w http.ResponseWriter, turn Turn, stream bool) {
 	if turn.events != 0 {
 		events = events[:turn.events]
 	}
-	if turn.fails {
-		events = append(events, api.failure)
+	if turn.failure != nil {
+		events = append(events, turn.failure)
 	}
 	if turn.Body == "" {
 		for _, event := range events {

@@ -2,8 +2,10 @@ package conformance
 
 import (
 	"bytes"
-	"encoding/base64"
+	"embed"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"maps"
 	"net/http"
 	"slices"
@@ -28,10 +30,19 @@ func Run(t *testing.T, a Adapter) {
 		{"ContinuedTurn", testContinuedTurn},
 		{"EmptyTurn", testEmptyTurn},
 		{"BadIDs", testBadIDs},
+		{"InventedNames", testInventedNames},
 		{"BadArguments", testBadArguments},
 		{"FailedTool", testFailedTool},
+		{"ForcedChoice", testForcedChoice},
+		{"PromptAfterResult", testPromptAfterResult},
+		{"EarlierRelease", testEarlierRelease},
 		{"Media", testMedia},
+		{"BadMedia", testBadMedia},
+		{"RefusedMedia", testRefusedMedia},
 		{"ProviderError", testProviderError},
+		{"TooLong", testTooLong},
+		{"Shedding", testShedding},
+		{"KeyInError", testKeyInError},
 		{"ForeignTurn", testForeignTurn},
 		{"ChangedSystemPrompt", testChangedSystemPrompt},
 		{"Strict", testStrict},
@@ -39,6 +50,7 @@ func Run(t *testing.T, a Adapter) {
 		t.Run(test.name, func(t *testing.T) { a.eachMode(t, test.run) })
 	}
 	t.Run("BrokenStream", func(t *testing.T) { testBrokenStream(t, subject{a, true}) })
+	t.Run("StoppedStream", func(t *testing.T) { testStoppedStream(t, subject{a, true}) })
 }
 
 var (
@@ -54,7 +66,9 @@ func testRound(t *testing.T, s subject) {
 	f.reload()
 	f.mustRun("Thanks.")
 
-	want := runtime.Usage{Input: uncachedTokens + readTokens + writtenTokens, Output: answerTokens + thoughtTokens, CacheRead: readTokens}
+	want := runtime.Usage{
+		Input: uncachedTokens + readTokens + writtenTokens, Output: answerTokens + thoughtTokens, CacheRead: readTokens,
+	}
 	if s.API.cacheWrites {
 		want.CacheWrite = writtenTokens
 	}
@@ -78,7 +92,8 @@ func testRound(t *testing.T, s subject) {
 	}
 	wantExtended(t, seen)
 	calls, results := seen[2].all(call), seen[2].all(result)
-	if len(calls) != 2 || calls[0].id != bigCall.ID || calls[0].text != string(bigCall.Args) || results[0].text != string(bigCall.Args) || results[0].isError {
+	callBack := len(calls) == 2 && calls[0].id == bigCall.ID && calls[0].text == string(bigCall.Args)
+	if !callBack || results[0].text != string(bigCall.Args) || results[0].isError {
 		t.Errorf("the calls came back as %+v, with the results %+v", calls, results)
 	}
 	if said := seen[2].all(modelText); len(said) != 2 || said[0].text != asking.Text || said[1].text != answering.Text {
@@ -126,7 +141,11 @@ func testStopReasons(t *testing.T, s subject) {
 		if reply.Stop != want || (err != nil) != (want == "") {
 			t.Errorf("%s gives %q and the error %v, want %q", reason, reply.Stop, err, want)
 		}
-		if err == nil && (len(reply.Calls) != 2 || reply.Model != "mock" || reply.ResponseID == "") {
+		wantCalls := 2
+		if s.API == Messages && want == runtime.StopRefused {
+			wantCalls = 0
+		}
+		if err == nil && (len(reply.Calls) != wantCalls || reply.Model != "mock" || reply.ResponseID == "") {
 			t.Errorf("%s gives %+v", reason, reply)
 		}
 	}
@@ -134,7 +153,8 @@ func testStopReasons(t *testing.T, s subject) {
 
 func testCutOffTurn(t *testing.T, s subject) {
 	cut := runtime.Call{ID: "call_2", Name: "echo", Args: []byte(`{"zebra":12`)}
-	f := s.start(t, Options{}, Turn{Calls: []runtime.Call{bigCall, cut}, Stop: s.API.cutOff}, Turn{Stop: s.API.cutOff}, answering)
+	f := s.start(t, Options{},
+		Turn{Calls: []runtime.Call{bigCall, cut}, Stop: s.API.cutOff}, Turn{Stop: s.API.cutOff}, answering)
 	for range 2 {
 		if _, err := f.loop.Run(t.Context(), f.conversation, "Go on."); !errors.Is(err, runtime.ErrCutOff) {
 			t.Fatalf("error %v, want ErrCutOff", err)
@@ -162,33 +182,45 @@ func testContinuedTurn(t *testing.T, s subject) {
 
 func testEmptyTurn(t *testing.T, s subject) {
 	f := s.start(t, Options{}, Turn{Calls: asking.Calls}, Turn{}, answering)
-	if out := f.mustRun("Where is it?"); out.Text != "" {
-		t.Errorf("text %q, want none", out.Text)
+	if out := f.mustRun("Where is it?"); out.Text != answering.Text {
+		t.Errorf("text %q, want that of the turn after the empty one", out.Text)
 	}
-	f.mustRun("Well?")
 	wantExtended(t, f.server.seen())
 }
 
 func testBadIDs(t *testing.T, s subject) {
 	var calls []runtime.Call
-	for i, id := range []string{"same", "same", "", "functions.echo:0"} {
+	for i, id := range []string{"same", "same", "", "functions.echo:0", strings.Repeat("signed", 20)} {
 		calls = append(calls, runtime.Call{ID: id, Name: "echo", Args: encode(object{"zebra": i})})
 	}
-	f := s.start(t, Options{}, Turn{Calls: calls}, Turn{Calls: calls[:1]}, answering, answering)
+	f := s.start(t, Options{}, Turn{Calls: calls}, Turn{Calls: []runtime.Call{calls[0], calls[3]}}, answering, answering)
 	f.mustRun("Where is it?")
 	f.reload()
 	f.mustRun("Thanks.")
-	f.wantRan(`{"zebra":0}`, `{"zebra":1}`, `{"zebra":2}`, `{"zebra":3}`, `{"zebra":0}`)
+	f.wantRan(`{"zebra":0}`, `{"zebra":1}`, `{"zebra":2}`, `{"zebra":3}`, `{"zebra":4}`,
+		`{"zebra":0}`, `{"zebra":3}`)
 	wantExtended(t, f.server.seen())
+}
+
+// The server refuses a name that is not portable.
+func testInventedNames(t *testing.T, s subject) {
+	var calls []runtime.Call
+	for i, name := range []string{"", "multi_tool_use.parallel", strings.Repeat("long", 60), "functions.echo"} {
+		calls = append(calls, runtime.Call{ID: fmt.Sprint("c", i), Name: name, Args: smallCall.Args})
+	}
+	f := s.start(t, Options{}, Turn{Calls: calls}, answering)
+	f.mustRun("Where is it?")
+	f.wantRan(string(smallCall.Args))
 }
 
 func testBadArguments(t *testing.T, s subject) {
 	bad := []string{`{"zebra":1,"zebra":2}`}
-	if s.API.textArgs || s.stream && s.API == Messages {
+	if s.API.textArgs || (s.stream && s.API == Messages) {
 		bad = append(bad, `{"zebra":12`, `zebra`, `[1]`)
 	}
 	for _, args := range bad {
-		f := s.start(t, Options{}, Turn{Calls: []runtime.Call{{ID: "a", Name: "echo", Args: []byte(args)}, {ID: "b", Name: "echo"}}}, answering)
+		calls := []runtime.Call{{ID: "a", Name: "echo", Args: []byte(args)}, {ID: "b", Name: "echo"}}
+		f := s.start(t, Options{}, Turn{Calls: calls}, answering)
 		f.mustRun("Where is it?")
 		f.wantRan(`{}`)
 		if got := f.server.last().all(result)[0].text; !strings.Contains(got, "invalid_arguments") {
@@ -200,79 +232,81 @@ func testBadArguments(t *testing.T, s subject) {
 func testFailedTool(t *testing.T, s subject) {
 	f := s.start(t, Options{}, Turn{Calls: []runtime.Call{{ID: "a", Name: "missing", Args: []byte("{}")}}}, answering)
 	f.mustRun("Where is it?")
-	if got := f.server.last().all(result)[0]; got.isError != s.API.flagsErrors || !strings.Contains(got.text, "unknown_tool") {
+	got := f.server.last().all(result)[0]
+	if got.isError != s.API.flagsErrors || !strings.Contains(got.text, "unknown_tool") {
 		t.Errorf("the result is %+v", got)
 	}
 }
 
-func testMedia(t *testing.T, s subject) {
-	media := []runtime.Media{
-		{MIMEType: "application/zip", Data: []byte("PK")},
-		{MIMEType: "image/png", Data: []byte("\x89PNG")},
-		{MIMEType: "application/pdf", Data: []byte("%PDF")},
-		{MIMEType: "text/csv; charset=utf-8", Name: "a.csv", Data: []byte("a,b")},
-	}
-	f := s.start(t, Options{}, answering)
-	req := Request(f.loop.Tools)
-	req.Messages = append(req.Messages,
-		runtime.Message{Role: runtime.RoleModel, Calls: []runtime.Call{smallCall}},
-		runtime.Message{Role: runtime.RoleTool, Answers: []runtime.Answer{{ID: smallCall.ID, Name: smallCall.Name, Content: "Files.", Media: media}}})
-	if _, err := f.model.Generate(t.Context(), req); err != nil {
-		t.Fatal(err)
-	}
-	got := f.server.last().all(result)[0]
-	for i, m := range media {
-		carried := s.API.takesMedia && i > 0
-		kind, _, _ := strings.Cut(m.MIMEType, ";")
-		if slices.Contains(got.media, base64.StdEncoding.EncodeToString(m.Data)) != carried || strings.Contains(got.text, kind) == carried {
-			t.Errorf("%s must be carried (%t) or else named, in %+v", m.MIMEType, carried, got)
-		}
-	}
-}
-
-func testProviderError(t *testing.T, s subject) {
-	f := s.start(t, Options{}, Turn{Status: http.StatusServiceUnavailable}, asking, Turn{Status: http.StatusBadRequest}, answering)
-	if _, err := f.loop.Run(t.Context(), f.conversation, "Where is it?"); s.Status(err) != http.StatusBadRequest {
-		t.Fatalf("error %v, want the SDK's own for a 400, after it has retried the 503", err)
-	}
-	f.reload()
-	f.mustResume()
-	f.wantRan(string(bigCall.Args), string(smallCall.Args))
-	if bodies := f.server.Bodies(); bodies[2] != bodies[3] {
-		t.Errorf("the request changed on Resume:\n%s\n%s", bodies[2], bodies[3])
-	}
-}
-
-// testBrokenStream ends a stream after each of its events but the last.
-func testBrokenStream(t *testing.T, s subject) {
-	_, events := s.API.write(asking)
-	for n := 1; n < len(events); n++ {
-		ends, fails := asking, asking
-		ends.events, fails.events, fails.fails = n, n, true
-		f := s.start(t, Options{}, ends, fails, answering)
-		if _, err := f.loop.Run(t.Context(), f.conversation, "Where is it?"); err == nil {
-			t.Fatalf("no error from a stream of %d events out of %d", n, len(events))
-		}
-		if _, err := f.loop.Resume(t.Context(), f.conversation); err == nil || !strings.Contains(err.Error(), "scripted failure") {
-			t.Fatalf("error %v from a stream that fails after %d events", err, n)
-		}
-		f.mustResume()
-		f.wantRan()
-	}
-}
+// foreignID is that of a call which another provider has made.
+const foreignID = "toolu_other"
 
 func testForeignTurn(t *testing.T, s subject) {
 	f := s.start(t, Options{}, answering)
 	req := Request(f.loop.Tools)
 	req.Messages = append(req.Messages,
-		runtime.Message{Role: runtime.RoleModel, Text: asking.Text, Calls: []runtime.Call{bigCall}, Provider: "other", Native: []byte(`["private"]`)},
-		runtime.Message{Role: runtime.RoleTool, Answers: []runtime.Answer{{ID: bigCall.ID, Name: bigCall.Name, Content: "Here."}}})
+		runtime.Message{
+			Role: runtime.RoleModel, Text: asking.Text, Calls: []runtime.Call{{ID: foreignID, Name: "echo", Args: bigCall.Args}},
+			Provider: "other", Native: []byte(`["private"]`),
+		},
+		runtime.Message{Role: runtime.RoleTool, Answers: []runtime.Answer{{ID: foreignID, Name: "echo", Content: "Here."}}})
 	if _, err := f.model.Generate(t.Context(), req); err != nil {
 		t.Fatal(err)
 	}
 	r := f.server.last()
-	if bytes.Contains(r.body, []byte("private")) || r.all(call)[0].text != string(bigCall.Args) || r.all(modelText)[0].text != asking.Text {
+	rebuilt := r.all(call)[0].text == string(bigCall.Args) && r.all(modelText)[0].text == asking.Text
+	if !rebuilt || bytes.Contains(r.body, []byte("private")) {
 		t.Errorf("sent %s", r.body)
+	}
+}
+
+// The server refuses a forced call after a result.
+func testForcedChoice(t *testing.T, s subject) {
+	f := s.start(t, Options{Force: true}, asking, answering, asking, answering)
+	f.mustRun("Where is it?")
+	f.mustRun("Again.")
+	for i, r := range f.server.seen() {
+		if want := i%2 == 0; r.forced != want {
+			t.Errorf("request %d forces a call: %t, want %t", i+1, r.forced, want)
+		}
+	}
+}
+
+// A bound leaves a result with no reply after it, and an error leaves a prompt so.
+func testPromptAfterResult(t *testing.T, s subject) {
+	f := s.start(t, Options{}, asking, Turn{Status: http.StatusBadRequest}, answering)
+	f.loop.MaxTurns = 1
+	for _, prompt := range []string{"Where is it?", "Go on."} {
+		if _, err := f.loop.Run(t.Context(), f.conversation, prompt); err == nil {
+			t.Fatalf("no error after %q", prompt)
+		}
+	}
+	f.mustRun("Well?")
+	wantExtended(t, f.server.seen())
+}
+
+// Each of these files has a conversation that the first release saved, and the
+// history that it sent for the prompt "Thanks.".
+//
+//go:embed testdata/*_v1.json
+var earlierRelease embed.FS
+
+func testEarlierRelease(t *testing.T, s subject) {
+	f := s.start(t, Options{}, answering)
+	var saved struct {
+		Conversation *runtime.Conversation
+		Next         []json.RawMessage `json:"next_request"`
+	}
+	data, err := earlierRelease.ReadFile("testdata/" + string(s.API.provider) + "_v1.json")
+	if err := errors.Join(err, json.Unmarshal(data, &saved)); err != nil {
+		t.Fatal(err)
+	}
+	f.conversation = saved.Conversation
+	f.mustRun("Thanks.")
+	got := f.server.last().history
+	same := func(a string, b json.RawMessage) bool { return canonical([]byte(a)) == canonical(b) }
+	if !slices.EqualFunc(got, saved.Next, same) {
+		t.Errorf("the history is\n%s\nwant\n%s", got, encode(saved.Next))
 	}
 }
 
@@ -302,7 +336,9 @@ func testStrict(t *testing.T, s subject) {
 
 	defs, err := f.loop.Tools.Definitions(schema.Format{Provider: s.API.provider, Strict: true})
 	r := f.server.last()
-	if err != nil || !bytes.Equal(r.tools, defs.JSON) || len(r.strict) < len(tools)/2 || len(r.strict)+len(defs.NotStrict) != len(tools) {
-		t.Errorf("%d of %d tools are strict, and %v are not (error %v):\n%s", len(r.strict), len(tools), defs.NotStrict, err, r.tools)
+	mostAreStrict := len(r.strict) >= len(tools)/2 && len(r.strict)+len(defs.NotStrict) == len(tools)
+	if err != nil || !bytes.Equal(r.tools, defs.JSON) || !mostAreStrict {
+		t.Errorf("%d of %d tools are strict, and %v are not (error %v):\n%s",
+			len(r.strict), len(tools), defs.NotStrict, err, r.tools)
 	}
 }

@@ -1,0 +1,144 @@
+package toolanthropic
+
+import (
+	"encoding/json"
+	"slices"
+	"time"
+
+	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/internal/adapter"
+)
+
+const userRole, assistantRole = "user", "assistant"
+
+// recordType is the type of the block that ends a saved turn and is never sent.
+// Its "prefix" is the [checksum] of the request that the turn answered, and its
+// "container" is the reply's. A turn that was saved before there was such a block
+// has none.
+const recordType = "toolgen_record"
+
+// A history is the loop's part of a request's "messages".
+//
+// It starts as a plain translation. The methods in replay.go then drop what the
+// API would refuse to take back.
+type history []message
+
+type message struct {
+	role   string
+	blocks []adapter.Object
+	prompt bool // it is the user's words, and not the results of calls
+
+	// Of an assistant's turn:
+	paused    bool
+	prefix    string // what its thinking is bound to, or "" if that is not known
+	unbound   bool   // its thinking is known to be invalid, whatever prefix says
+	container string // the ID of the container that its code ran in
+	expired   bool   // that container is gone
+}
+
+func translate(steps []runtime.Message, now time.Time) (history, error) {
+	h := make(history, len(steps))
+	for i, step := range steps {
+		switch step.Role {
+		case runtime.RoleUser:
+			h[i] = message{role: userRole, prompt: true, blocks: promptBlocks(step)}
+		case runtime.RoleTool:
+			h[i].role = userRole
+			for _, answer := range step.Answers {
+				h[i].blocks = append(h[i].blocks, resultBlock(answer))
+			}
+		case runtime.RoleModel:
+			var err error
+			if h[i], err = modelMessage(step, now); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return h, nil
+}
+
+// container returns the ID of the container in which code for the latest prompt
+// has run, and may be waiting. It returns "" if there is none.
+func (h history) container() string {
+	for _, msg := range slices.Backward(h) {
+		if msg.prompt || msg.expired {
+			break
+		}
+		if msg.container != "" {
+			return msg.container
+		}
+	}
+	return ""
+}
+
+func modelMessage(step runtime.Message, now time.Time) (message, error) {
+	msg := message{role: assistantRole, paused: step.Stop == runtime.StopContinue, unbound: step.StaleReasoning}
+	native := step.NativeFor(provider)
+	if native == nil {
+		msg.blocks = append(msg.blocks, textBlock(step.Text))
+		for _, call := range step.Calls {
+			block := adapter.Texts("type", "tool_use", "id", call.ID, "name", call.Name)
+			msg.blocks = append(msg.blocks, block.With("input", call.Args))
+		}
+		return msg, nil
+	}
+
+	var err error
+	if msg.blocks, err = adapter.ParseObjects(native); err != nil {
+		return msg, adapter.Damaged(err)
+	}
+	if last := len(msg.blocks) - 1; last >= 0 && msg.blocks[last].Is(recordType) {
+		record := msg.blocks[last]
+		container := record.Object("container")
+		msg.blocks, msg.prefix, msg.container = msg.blocks[:last], record.Text("prefix"), container.Text("id")
+		if expires := container.Text("expires_at"); expires != "" {
+			expiry, err := time.Parse(time.RFC3339, expires)
+			msg.expired = err == nil && expiry.Before(now)
+		}
+	}
+	err = adapter.Patch(step, msg.blocks, isCall, func(block *adapter.Object, call runtime.Call) {
+		block.SetText("id", call.ID) // the API itself demands a portable one
+		block.SetText("name", call.Name)
+		block.Set("input", call.Args)
+	})
+	return msg, err
+}
+
+func isCall(block adapter.Object) bool { return block.Is("tool_use") }
+
+func textBlock(text string) adapter.Object { return adapter.Texts("type", "text", "text", text) }
+
+// promptBlocks puts the media first, as Anthropic advises.
+func promptBlocks(step runtime.Message) []adapter.Object {
+	blocks := mediaBlocks(step.Media)
+	if !adapter.Blank(step.Text) {
+		blocks = append(blocks, textBlock(step.Text))
+	}
+	return blocks
+}
+
+func resultBlock(answer runtime.Answer) adapter.Object {
+	content := append([]adapter.Object{textBlock(answer.Content)}, mediaBlocks(answer.Media)...)
+	block := adapter.Texts("type", "tool_result", "tool_use_id", answer.ID).With("content", adapter.Array(content...))
+	if answer.IsError {
+		block.Set("is_error", json.RawMessage("true"))
+	}
+	return block
+}
+
+func mediaBlocks(media []runtime.Media) (blocks []adapter.Object) {
+	for _, m := range media {
+		kind := "image"
+		if m.MIMEType == adapter.PDF || m.MIMEType == adapter.PlainText {
+			kind = "document"
+		}
+		var source adapter.Object
+		if m.MIMEType == adapter.PlainText {
+			source = adapter.Texts("type", "text", "media_type", m.MIMEType, "data", string(m.Data))
+		} else {
+			source = adapter.Texts("type", "base64", "media_type", m.MIMEType).With("data", adapter.Base64("", m))
+		}
+		blocks = append(blocks, adapter.Texts("type", kind).With("source", source.JSON()))
+	}
+	return blocks
+}
