@@ -1,6 +1,7 @@
 package toolotel
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"go.opentelemetry.io/otel/trace"
 
 	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/internal/adapter"
 )
 
 // Model returns a model that records a span, a duration and token counts for
@@ -19,6 +21,9 @@ import (
 //
 // The provider is named as the conventions have it, such as "anthropic",
 // "openai" or "gcp.gemini". The name is that of the model that m asks for.
+//
+// Anthropic's SDK makes no span of its own for these turns, as it would count
+// their tokens a second time.
 func Model(m runtime.Model, provider, name string, opts *Options) runtime.Model {
 	o := opts.withDefaults()
 	traced := &model{
@@ -47,41 +52,49 @@ type model struct {
 }
 
 func (m *model) Generate(ctx context.Context, req runtime.Request) (runtime.Reply, error) {
-	ctx, op := m.timer.begin(ctx, m.operation+" "+m.name,
-		[]attribute.KeyValue{operationNameKey.String(m.operation), providerNameKey.String(m.provider), requestModelKey.String(m.name)},
+	dimensions := []attribute.KeyValue{
+		operationNameKey.String(m.operation), providerNameKey.String(m.provider), requestModelKey.String(m.name),
+	}
+	ctx, op := m.timer.begin(ctx, m.operation+" "+m.name, dimensions,
 		trace.WithSpanKind(trace.SpanKindClient),
 		trace.WithAttributes(conversationIDKey.String(req.ConversationID)))
 	defer op.end(ctx)
 
-	reply, err := m.next.Generate(ctx, req)
-	if err != nil {
-		op.errorType = errorType(err)
-		return reply, err
+	reply, err := m.next.Generate(adapter.WithTraced(ctx), req)
+	op.errorType = errorType(err)
+	if err == nil {
+		op.span.SetAttributes(finishReasonsKey.StringSlice([]string{finishReason(reply)}))
 	}
-	op.errorType = ""
+	// A turn that has failed may have used tokens too.
 	if reply.Model != "" {
 		op.addDimension(responseModelKey.String(reply.Model))
 	}
 	if reply.ResponseID != "" {
 		op.span.SetAttributes(responseIDKey.String(reply.ResponseID))
 	}
-	op.span.SetAttributes(finishReasonsKey.StringSlice([]string{finishReason(reply)}))
 	m.input.add(ctx, op, reply.Usage.Input)
 	m.output.add(ctx, op, reply.Usage.Output)
 	m.cacheRead.add(ctx, op, reply.Usage.CacheRead)
 	m.cacheWrite.add(ctx, op, reply.Usage.CacheWrite)
-	return reply, nil
+	return reply, err
 }
 
+// errorType returns one of a few words for err, or "" for nil.
 func errorType(err error) string {
 	switch {
+	case err == nil:
+		return ""
 	case errors.Is(err, context.DeadlineExceeded):
 		return string(runtime.CodeTimeout)
 	case errors.Is(err, context.Canceled):
 		return string(runtime.CodeCanceled)
-	default:
-		return semconv.ErrorType(err).Value.AsString()
+	case errors.Is(err, runtime.ErrContextFull):
+		return "context_full"
 	}
+	if failure, ok := errors.AsType[*adapter.Failure](err); ok {
+		return cmp.Or(failure.Kind(), semconv.ErrorType(failure.Err).Value.AsString())
+	}
+	return semconv.ErrorType(err).Value.AsString()
 }
 
 // finishReason uses the conventions' word for a stop, where they have one.
@@ -124,5 +137,6 @@ func (c tokenCounter) add(ctx context.Context, op *operation, tokens int) {
 		return
 	}
 	op.span.SetAttributes(c.key.Int(tokens))
-	c.counter.Add(ctx, int64(tokens), metric.WithAttributes(op.dimensions...), metric.WithAttributes(tokenModalityKey.String("unknown")))
+	c.counter.Add(ctx, int64(tokens),
+		metric.WithAttributes(op.dimensions...), metric.WithAttributes(tokenModalityKey.String("unknown")))
 }

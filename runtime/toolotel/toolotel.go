@@ -25,7 +25,7 @@ type Options struct {
 	MeterProvider  metric.MeterProvider
 
 	// Payloads adds each call's validated arguments and its result to its span,
-	// less the values marked //tool:secret. It has no effect on a [Model]: in a
+	// without the values marked //tool:secret. It has no effect on a [Model]: in a
 	// prompt or a reply, there is no telling where the secrets are.
 	Payloads bool
 }
@@ -74,7 +74,8 @@ func newTimer(o Options, name, description string) timer {
 	duration, err := o.MeterProvider.Meter(scope).Float64Histogram(name,
 		metric.WithUnit("s"),
 		metric.WithDescription(description),
-		metric.WithExplicitBucketBoundaries(0.01, 0.02, 0.04, 0.08, 0.16, 0.32, 0.64, 1.28, 2.56, 5.12, 10.24, 20.48, 40.96, 81.92))
+		metric.WithExplicitBucketBoundaries(
+			0.01, 0.02, 0.04, 0.08, 0.16, 0.32, 0.64, 1.28, 2.56, 5.12, 10.24, 20.48, 40.96, 81.92))
 	if err != nil {
 		otel.Handle(err)
 	}
@@ -94,9 +95,12 @@ type operation struct {
 }
 
 // begin starts an operation. The caller defers its end.
-func (t timer) begin(ctx context.Context, name string, dimensions []attribute.KeyValue, options ...trace.SpanStartOption) (context.Context, *operation) {
+func (t timer) begin(
+	ctx context.Context, name string, dimensions []attribute.KeyValue, options ...trace.SpanStartOption,
+) (context.Context, *operation) {
 	op := &operation{start: time.Now(), duration: t.duration, dimensions: dimensions, errorType: "panic"}
-	ctx, op.span = t.tracer.Start(ctx, name, append(options, trace.WithTimestamp(op.start), trace.WithAttributes(dimensions...))...)
+	options = append(options, trace.WithTimestamp(op.start), trace.WithAttributes(dimensions...))
+	ctx, op.span = t.tracer.Start(ctx, name, options...)
 	return ctx, op
 }
 

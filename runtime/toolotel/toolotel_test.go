@@ -21,6 +21,7 @@ import (
 	"go.opentelemetry.io/otel/trace"
 
 	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/internal/adapter"
 	"github.com/toolgen/toolgen/runtime/toolotel"
 	"github.com/toolgen/toolgen/runtime/tooltest"
 )
@@ -254,12 +255,33 @@ func TestFailedTurnsGiveOnlyTheirType(t *testing.T) {
 		"*toolotel_test.providerError": fmt.Errorf("sending: %w", new(providerError)),
 		"timeout":                      fmt.Errorf("%s: %w", secret, context.DeadlineExceeded),
 		"canceled":                     context.Canceled,
+		"context_full":                 fmt.Errorf("%s: %w", secret, runtime.ErrContextFull),
+		"429":                          &adapter.Failure{Err: new(providerError), Status: 429},
+		"400":                          &adapter.Failure{Err: new(providerError), Status: 400},
+		"overloaded_error":             &adapter.Failure{Err: new(providerError), Status: 200, Body: `{"type":"error","error":{"type":"overloaded_error"}}`},
+		"*errors.errorString":          &adapter.Failure{Err: errors.New(secret)},
 	} {
 		b := newBackend()
 		_, err := toolotel.Model(tooltest.Script(tooltest.Fail(cause)), "openai", "m", &b.Options).Generate(t.Context(), runtime.Request{})
 		if span := b.onlySpan(t); err != cause || attributes(span)["error.type"] != want || span.Status.Code != codes.Error {
 			t.Errorf("got %v and %v, want %s", err, attributes(span), want)
 		}
+	}
+}
+
+// stoppedModel fails after it has used tokens.
+type stoppedModel struct{ traced bool }
+
+func (m *stoppedModel) Generate(ctx context.Context, _ runtime.Request) (runtime.Reply, error) {
+	m.traced = adapter.Traced(ctx)
+	return runtime.Reply{Usage: runtime.Usage{Input: 7}}, context.Canceled
+}
+
+func TestTokensOfAStoppedTurnAreCountedOnce(t *testing.T) {
+	b, model := newBackend(), new(stoppedModel)
+	toolotel.Model(model, "anthropic", "m", &b.Options).Generate(t.Context(), runtime.Request{})
+	if got := attributes(b.onlySpan(t)); got["gen_ai.usage.input_tokens"] != "7" || !model.traced {
+		t.Errorf("the span has %v, and the adapter knows of it: %t", got, model.traced)
 	}
 }
 
