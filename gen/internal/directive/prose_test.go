@@ -11,6 +11,7 @@ func TestReflow(t *testing.T) {
 		{"numbered list", "Steps:\n 1. Look.\n 2. Leap.\n", "Steps:\n1. Look.\n2. Leap."},
 		{"a number that wrapped", "It defaults to\n10. More is slow.\n", "It defaults to 10. More is slow."},
 		{"code", "As in:\n\n\tif a {\n\t\tb\n\t}\n\nEnd.\n", "As in:\n\nif a {\n\tb\n}\n\nEnd."},
+		{"markers", "The name.\n+optional\n+listType=map\n+k8s:beta\n\n+1 is not one.\n", "The name.\n\n+1 is not one."},
 		{"none", "", ""},
 	} {
 		if got := Reflow(test.comment); got != test.want {

@@ -20,6 +20,8 @@ var (
 	argumentGuards = append([]directive.Name{directive.Inject, directive.Readonly}, resultGuards...)
 )
 
+var argumentConstraints = append([]directive.Name{directive.UniqueItems, directive.Enum}, constraints...)
+
 // checkWrapped makes m Invalid if its method, of the Go type t, would bypass a directive.
 // A secret within it makes the whole of it secret.
 func (c *converter) checkWrapped(m *model.Type, t types.Type, method string) {
@@ -35,8 +37,11 @@ func (c *converter) checkWrapped(m *model.Type, t types.Type, method string) {
 		guards = argumentGuards
 	}
 	if guard := slices.Concat(all.Only(guards...), within.conversions); len(guard) > 0 {
-		invalid(m, `%s has its own %s, which would bypass the %s within it; %s, or tag the field json:"-" if the method leaves it out`,
-			m.Display, method, guard[0], convert)
+		remedy := convert
+		if named, ok := t.(*types.Named); ok && named.TypeArgs().Len() == 0 && c.inModule(named.Obj()) {
+			remedy += `, or tag the field json:"-" if the method leaves it out`
+		}
+		invalid(m, "%s has its own %s, which would bypass the %s within it; %s", m.Display, method, guard[0], remedy)
 		return
 	}
 
@@ -47,7 +52,7 @@ func (c *converter) checkWrapped(m *model.Type, t types.Type, method string) {
 	if m.Kind == model.Text { // its parts are not sent, so what holds for their types elsewhere does not here
 		all, within.validated = within.onFields, nil
 	}
-	for _, d := range all.Only(slices.Concat(constraints, []directive.Name{directive.UniqueItems, directive.Enum})...) {
+	for _, d := range all.Only(argumentConstraints...) {
 		if !states(m.Notes, d.Name) {
 			invalid(m, "%s has its own %s, which would bypass the %s within it; state that in its //tool:schema, "+
 				"check it in a Validate method, or %s", m.Display, method, d, convert)
