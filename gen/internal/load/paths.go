@@ -134,7 +134,7 @@ func (c *converter) nearestField(t types.Type, written string) string {
 			if m.key() == written {
 				return "; a path takes Go names, so write " + m.field.Name()
 			}
-			if c.canSelect(m.field) {
+			if c.canSelect(m.field) && !slices.Contains(names, m.field.Name()) {
 				names = append(names, m.field.Name())
 			}
 			if embedded := pointee(m.field.Type()); m.field.Embedded() && isStruct(embedded) && !seen[embedded] {
