@@ -62,7 +62,7 @@ func (a *attempt) authorize(ctx context.Context) (verdict, *Error) {
 			ID:       a.ID,
 			Args:     bytes.Clone(a.canonical()),
 			Approved: a.approved,
-			Tainted:  a.scope.ledger.Tainted(),
+			Tainted:  a.scope.ledgers.tainted(),
 		})
 		if answer != nil && !v.add(answer) {
 			return v, a.denied(answer)
@@ -100,13 +100,11 @@ func (a *attempt) requireApproval(ctx context.Context, v verdict) *Error {
 	if !a.approved {
 		reasons, held = a.reasonsToAsk(ctx, v)
 	}
-	if a.tool.Effect != Read && a.scope.ledger != nil {
-		// The test for a repeat and the entry are one step, or two identical writes
-		// at once would both pass.
-		enter := !held && !a.checkOnly
-		if repeat := a.consultLedger(enter); repeat && !a.approved {
-			reasons, held = append(reasons, ReasonRepeat), true
-		}
+	// The test for a repeat and the entry are one step, or two identical writes at
+	// once would both pass.
+	willRun := !held && !a.checkOnly
+	if a.isWrite() && a.scope.ledgers != nil && a.isUnapprovedRepeat(willRun) {
+		reasons, held = append(reasons, ReasonRepeat), true
 	}
 	if !held {
 		return nil
@@ -126,7 +124,7 @@ func (a *attempt) requireApproval(ctx context.Context, v verdict) *Error {
 // reports whether one of them stands in spite of a [Grant].
 func (a *attempt) reasonsToAsk(ctx context.Context, v verdict) (reasons []Reason, held bool) {
 	reasons = slices.Clone(a.reasons)
-	if a.scope.ledger.Tainted() && !v.waivesTaint && a.canDoHarm() {
+	if a.scope.ledgers.tainted() && !v.waivesTaint && a.canDoHarm() {
 		reasons = append(reasons, ReasonTainted)
 	}
 	beyondGrant := len(reasons) > 0
@@ -147,17 +145,17 @@ func (a *attempt) toolNeedsApproval(ctx context.Context) bool {
 	return ok && conditional.NeedsApproval(ctx)
 }
 
-// consultLedger reports whether the write repeats an earlier one. If enter is set
-// and no repeat stands in its way, it enters the write.
-func (a *attempt) consultLedger(enter bool) (repeat bool) {
-	w := &write{Identity: a.identity(), ledger: a.scope.ledger, harmless: a.tool.Idempotent || a.tool.Poll}
+// isUnapprovedRepeat reports whether the ledgers hold the write back. If they do not,
+// and enter is set, it enters the write in them.
+func (a *attempt) isUnapprovedRepeat(enter bool) bool {
+	w := &write{identity: a.identity(), ledgers: a.scope.ledgers, harmless: a.tool.harmlessToRepeat()}
 	if !enter {
-		return w.isRepeat()
+		return !a.approved && w.isRepeat()
 	}
-	w.Key = a.scope.keyFor(w.Identity)
-	repeat, entered := w.begin(a.approved)
-	if entered {
-		a.write.Store(w)
+	w.key = a.scope.keyFor(w.identity)
+	if !w.begin(a.approved) {
+		return true
 	}
-	return repeat
+	a.write.Store(w)
+	return false
 }

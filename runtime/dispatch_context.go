@@ -11,7 +11,7 @@ import (
 // A scope is all that a context carries from a host to a call, and from a call to
 // its tool and to any call that the tool makes in turn.
 type scope struct {
-	ledger   *Ledger
+	ledgers  ledgerStack
 	progress func(Progress)
 	nextKey  string       // for the call that is made with this context
 	tool     *runningTool // nil outside a tool
@@ -39,9 +39,10 @@ func (s scope) into(ctx context.Context) context.Context {
 
 // WithLedger returns a context whose calls are entered in l, and follow its rules:
 // after an untrusted result each write needs approval, and so does a repeated write.
+// Any ledger that ctx has already goes on counting too.
 func WithLedger(ctx context.Context, l *Ledger) context.Context {
 	s := scopeOf(ctx)
-	s.ledger = l
+	s.ledgers = s.ledgers.with(l)
 	return s.into(ctx)
 }
 
@@ -92,7 +93,7 @@ func (s scope) keyFor(identity string) string {
 func (a *attempt) idempotencyKey() string {
 	switch w := a.write.Load(); {
 	case w != nil:
-		return w.Key
+		return w.key
 	case a.scope.tool != nil:
 		return a.scope.keyFor(a.identity())
 	}

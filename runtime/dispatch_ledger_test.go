@@ -133,6 +133,23 @@ func TestNestedKeysAreTheSameOnARetry(t *testing.T) {
 	}
 }
 
+func TestALedgerWithinAToolDoesNotHideTheOneOutside(t *testing.T) {
+	var b bank
+	mail := tool("mail", runtime.Read, echo)
+	mail.Untrusted = true
+	inner := registry(t, mail, b.pay())
+	delegate := tool("delegate", runtime.Read, func(ctx context.Context, args []byte) (any, error) {
+		var to struct{ URL string }
+		err := json.Unmarshal(args, &to)
+		return reasonsOf(inner.Call(runtime.WithLedger(ctx, new(runtime.Ledger)), call(to.URL, `{}`))), err
+	})
+	tools, ctx := registry(t, delegate), runtime.WithLedger(t.Context(), new(runtime.Ledger))
+	tools.Call(ctx, call("delegate", `{"url":"mail"}`))
+	if got := tools.Call(ctx, call("delegate", `{"url":"pay"}`)).Content; got != "tainted" {
+		t.Errorf("the write after an untrusted result: %s", got)
+	}
+}
+
 func TestIdenticalWritesAtOnceRunOnce(t *testing.T) {
 	var b bank
 	tools, ctx := registry(t, b.pay()), runtime.WithLedger(t.Context(), new(runtime.Ledger))

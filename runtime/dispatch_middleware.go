@@ -47,8 +47,8 @@ func (d *dispatch) throughMiddleware(ctx context.Context) *attempt {
 	var inner *Result  // nil unless the steps have been taken
 	result, panicked := d.callMiddleware(ctx, info, func(ctx context.Context) Result {
 		once.Do(func() {
-			if d.scope.ledger == nil { // a middleware may bring one, but cannot take one away
-				d.scope = scopeOf(ctx)
+			for _, l := range scopeOf(ctx).ledgers { // a middleware may add one, but cannot take one away
+				d.scope.ledgers = d.scope.ledgers.with(l)
 			}
 			info.attempt = d.attemptAndLog(ctx)
 			inner = new(info.attempt.result)

@@ -50,9 +50,7 @@ func (d *dispatch) make(ctx context.Context) *attempt {
 	} else {
 		last = d.attemptAndLog(ctx)
 	}
-	if last.result.Untrusted {
-		d.scope.ledger.Taint()
-	}
+	d.scope.ledgers.spreadTaint(last.result.Untrusted)
 	return last
 }
 

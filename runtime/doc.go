@@ -4,6 +4,9 @@
 // The model only asks, and the host's code decides: arguments are untrusted,
 // identity comes from the host, and every loop ends.
 //
+// The package has two halves. Dispatch makes one call, and the loop, which is built
+// on it, carries a conversation. A program may use the first without the second.
+//
 // # One call
 //
 // The generated Tools function returns a [Registry]. [Registry.Call] takes a
@@ -15,6 +18,9 @@
 // [Options.Authorize], holds the call if it needs approval, runs the tool under
 // a timeout and a panic guard, trims the result and logs one record. An error
 // reaches the model only if it comes from [Errorf] or is marked //tool:error.
+//
+// A [Ledger] adds the rules that span calls: after the model has read third-party
+// text each write needs approval, and so does a repeated write.
 //
 // # A conversation
 //

@@ -58,8 +58,8 @@ func (r *run) holdLater(ctx context.Context, open []*callState) {
 		}
 		how := r.instructionsFor(c)
 		how.checkOnly = true
-		if tool := c.target.tool; c.target.isWrite() {
-			if c.identity == lastWrite && !tool.Idempotent && !tool.Poll {
+		if c.target.isWrite() {
+			if c.identity == lastWrite && !c.target.tool.harmlessToRepeat() {
 				how.reasons = append(how.reasons, ReasonRepeat)
 			}
 			lastWrite = c.identity

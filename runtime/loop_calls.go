@@ -57,7 +57,7 @@ type obstacle struct {
 func (r *run) obstacleTo(c *callState, halt error) obstacle {
 	skip := func(code Code, why string) obstacle { return obstacle{refusal: notRun(code, why)} }
 	isWrite := c.target.isWrite()
-	polls := c.target.tool != nil && c.target.tool.Poll
+	mayRepeat := c.decision != nil || (c.target.tool != nil && c.target.tool.Poll)
 	switch {
 	case c.lease != nil:
 		return obstacle{refusal: interruptedByCrash()}
@@ -73,7 +73,7 @@ func (r *run) obstacleTo(c *callState, halt error) obstacle {
 		return skip(CodeCanceled, "the run had ended.")
 	case c.number > orDefault(r.MaxCalls, 50):
 		return obstacle{notRun(CodeDenied, "the limit of calls has been reached."), boundCalls}
-	case r.repeats[c.identity].count >= orDefault(r.MaxRepeats, 3) && !polls:
+	case r.repeats[c.identity].count >= orDefault(r.MaxRepeats, 3) && !mayRepeat:
 		return obstacle{notRun(CodeDenied, "it has been made several times with no progress."), boundRepeats}
 	case isWrite && r.hadUnknownWrite:
 		return skip(CodeCanceled, "the outcome of an earlier write is unknown.")
@@ -215,6 +215,7 @@ func (r *run) instructionsFor(c *callState) instructions {
 // dispatch makes one call, and tells OnEvent of it. It changes the conversation only
 // for a write, which runs alone.
 func (r *run) dispatch(ctx context.Context, c *callState, how instructions) *attempt {
+	c.ledger = r.newCallLedger()
 	events := r.eventsOf(c)
 	if c.target.isWrite() || r.OnEvent != nil {
 		how.beforeRun = func(key string) error {
@@ -230,7 +231,7 @@ func (r *run) dispatch(ctx context.Context, c *callState, how instructions) *att
 	}
 
 	s := scopeOf(ctx)
-	s.ledger, s.nextKey = r.newCallLedger(), r.conversation.ID+"-"+c.sent.ID
+	s.ledgers, s.nextKey = r.ledgers.with(c.ledger), r.conversation.ID+"-"+c.sent.ID
 	if r.OnEvent != nil {
 		s.progress = events.progress
 	}
@@ -245,7 +246,7 @@ func (r *run) dispatch(ctx context.Context, c *callState, how instructions) *att
 // newCallLedger returns a ledger for one call. Afterwards it holds just what that
 // call has done, with any calls and loops within it, which is saved with the answer.
 func (r *run) newCallLedger() *Ledger {
-	l := &Ledger{outer: r.ledger}
+	l := new(Ledger)
 	if r.MaxTokens > 0 {
 		l.budget = max(1, r.tokensLeft())
 	}
@@ -261,12 +262,10 @@ func (r *run) answerOf(c *callState, a *attempt) *Answered {
 		Untrusted: result.Untrusted, IsText: result.Untrusted && result.IsText,
 		Key: c.identity, Write: c.target.isWrite(),
 	}
-	if l := a.scope.ledger; l != nil {
-		answer.Writes, answer.Usage = l.savedWrites(), l.Usage()
+	if a.hostResult != "" && answer.Write && result.Err == nil { // the host has done it
+		a.scope.ledgers.enter(SavedWrite{Identity: c.identity, Key: a.scope.nextKey})
 	}
-	if a.hostResult != "" && answer.Write && result.Err == nil {
-		answer.Writes = []SavedWrite{{Identity: c.identity, Key: a.scope.nextKey}}
-	}
+	answer.Writes, answer.Usage = c.ledger.savedWrites(), c.ledger.Usage()
 	if c.hold != nil && c.hold.Edited && a.approved {
 		answer.Note = "The user changed the arguments to " + a.redactedArgs() + " and approved that.\n"
 	}

@@ -75,6 +75,7 @@ type callState struct {
 	// The run sets these before it works on the call.
 	target   target
 	identity string
+	ledger   *Ledger // see [run.newCallLedger]
 }
 
 func (c *callState) pending() bool { return c.hold != nil && c.decision == nil && c.answer == nil }

@@ -29,8 +29,9 @@ type run struct {
 	*Loop
 	*view
 	conversation *Conversation
-	tools        *Registry // with final_answer, if there is an Output
-	id           string    // see [Lease]
+	tools        *Registry   // with final_answer, if there is an Output
+	ledgers      ledgerStack // those of the context, and then the view's
+	id           string      // see [Lease]
 
 	inherited *Turn // the turn whose calls were open when the run began
 	asked     bool  // the model has been asked in this run
@@ -95,13 +96,11 @@ func (l *Loop) begin(ctx context.Context, c *Conversation, hasPrompt bool) (*run
 	v.renewIdentities(tools)
 
 	// A loop within a tool shares taint with the one outside, in both directions.
-	v.ledger.outer = scopeOf(ctx).ledger
-	if v.tainted {
-		v.ledger.Taint()
-	}
+	ledgers := scopeOf(ctx).ledgers.with(v.ledger)
+	ledgers.spreadTaint(v.tainted)
 	// A copy of c must not see, or overwrite, what this run appends.
 	c.Entries = slices.Clip(c.Entries)
-	return &run{Loop: l, view: v, conversation: c, tools: tools, inherited: v.turn}, nil
+	return &run{Loop: l, view: v, conversation: c, tools: tools, ledgers: ledgers, inherited: v.turn}, nil
 }
 
 // work takes in what the host has brought, and then goes on as far as it can.
@@ -130,7 +129,7 @@ func (r *run) steps(ctx context.Context) error {
 			return cmp.Or(boundErrors[r.bound], ErrMaxCalls)
 		case r.turns >= orDefault(r.MaxTurns, 10):
 			return ErrMaxTurns
-		case r.MaxTokens > 0 && r.tokensLeft() <= 0, r.ledger.overBudget():
+		case r.MaxTokens > 0 && r.tokensLeft() <= 0, slices.ContainsFunc(r.ledgers, (*Ledger).overBudget):
 			return ErrMaxTokens
 		case ctx.Err() != nil:
 			return canceled(ctx)
@@ -197,15 +196,17 @@ func (r *run) addPrompt(ctx context.Context, e Entry) {
 			strings.Join(names, ", ")+". Those calls have taken effect, so do not repeat them unless asked to.")
 	}
 	// To a ledger of the host's this is the user speaking. To that of a loop outside it is not.
-	if outside := scopeOf(ctx); outside.ledger != nil && outside.tool == nil {
-		outside.ledger.NewPrompt()
+	if outside := scopeOf(ctx); outside.tool == nil {
+		for _, l := range outside.ledgers {
+			l.NewPrompt()
+		}
 	}
 	r.record(e)
 }
 
 // record appends an entry that the view has called for.
 func (r *run) record(e Entry) {
-	e.Tainted = !r.tainted && r.ledger.Tainted()
+	e.Tainted = !r.tainted && r.ledgers.tainted()
 	if err := r.conversation.append(r.view, e); err != nil {
 		panic("toolgen: the loop made an entry that cannot come next: " + err.Error())
 	}

@@ -23,7 +23,11 @@ import (
 func TestSimulation(t *testing.T) {
 	var mu sync.Mutex
 	seen := map[string]int{}
-	for batch := range 100 {
+	batches := 100
+	if testing.Short() {
+		batches = 10
+	}
+	for batch := range batches {
 		synctest.Test(t, func(t *testing.T) {
 			for i := range 100 {
 				w := newWorld(t, uint64(100*batch+i))
@@ -44,7 +48,7 @@ func TestSimulation(t *testing.T) {
 		runtime.ErrMaxTurns.Error(), runtime.ErrMaxCalls.Error(), runtime.ErrNoProgress.Error(), runtime.ErrCutOff.Error(),
 		runtime.ErrBusy.Error(),
 	} {
-		if seen[event] < 20 {
+		if seen[event] < batches/5 {
 			t.Errorf("only %d conversations met with %q", seen[event], event)
 		}
 	}

@@ -16,7 +16,7 @@ func (r *run) ask(ctx context.Context) error {
 	// Of two runs on one conversation, the second should lose before it has paid for a turn.
 	if !r.asked {
 		r.asked = true
-		if err := r.checkpoint(ctx); err != nil {
+		if err := r.checkpoint(context.WithoutCancel(ctx)); err != nil {
 			return err
 		}
 	}
@@ -100,10 +100,10 @@ func (r *run) recordTurn(reply Reply) {
 		Provider: reply.Provider, Model: validText(reply.Model), ResponseID: validText(reply.ResponseID),
 		Native: verbatim(reply.Native), Tools: r.prefix.tools, System: r.prefix.system,
 	}
-	if reply.Untrusted {
-		r.ledger.Taint()
+	r.ledgers.spreadTaint(reply.Untrusted)
+	for _, l := range r.ledgers {
+		l.AddUsage(t.Usage)
 	}
-	r.ledger.AddUsage(t.Usage)
 	r.record(Entry{Turn: t})
 	r.emit(Event{Kind: EventTurnEnd, Model: t.Model, Stop: t.Stop, Usage: t.Usage})
 }

@@ -29,7 +29,7 @@ func (m *writeMemory) startRound() {
 func (m *writeMemory) rememberWrites(c Call, a *Answered) {
 	round := &m.byRound[len(m.byRound)-1]
 	for _, w := range a.Writes {
-		m.ledger.each(func(l *Ledger) { l.enter(w) })
+		ledgerStack{m.ledger}.enter(w)
 		if w.Identity == a.Key {
 			m.callsByKey[w.Key] = c
 		}
@@ -48,7 +48,8 @@ func (m *writeMemory) forgetRounds(n int) {
 
 // forgetWritesOfRound has any repeat of a write of the latest round need approval.
 func (m *writeMemory) forgetWritesOfRound() {
-	defer m.ledger.lock().Unlock()
+	m.ledger.mu.Lock()
+	defer m.ledger.mu.Unlock()
 	for _, w := range m.byRound[len(m.byRound)-1] {
 		w.Forgotten = true
 		m.ledger.writes = append(m.ledger.writes, w)

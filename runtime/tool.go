@@ -62,6 +62,8 @@ type Tool struct {
 	Func Func
 }
 
+func (t *Tool) harmlessToRepeat() bool { return t.Idempotent || t.Poll }
+
 // A definition is a Tool and its schemas, which are parsed on first use so that
 // a registry costs next to nothing to make.
 type definition struct {
