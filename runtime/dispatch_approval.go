@@ -94,6 +94,9 @@ func (v *verdict) add(answer error) bool {
 // requireApproval holds the call if it needs approval and has none. Otherwise it
 // enters a write in the ledger.
 func (a *attempt) requireApproval(ctx context.Context, v verdict) *Error {
+	if a.tool.builtIn { // it does nothing by itself
+		return nil
+	}
 	a.granted = v.grants
 	var reasons []Reason
 	held := false

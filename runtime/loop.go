@@ -22,10 +22,10 @@ type Loop struct {
 	// as the approver. Without it, a call with injected values cannot be approved.
 	Subject func(context.Context) string
 
-	// Checkpoint saves the conversation: before the model is first asked, before and
-	// after each write, and at the end of a run. Its error ends the run. If it fails
-	// unless the stored revision is c.Revision-1, each write runs at most once,
-	// whatever crashes or races. It must not keep c, which goes on changing.
+	// Checkpoint saves the conversation, if it has changed: before the model is first
+	// asked, before and after each write, and at the end of a run. Its error ends the
+	// run. If it fails unless the stored revision is c.Revision-1, each write runs at
+	// most once, whatever crashes or races. It must not keep c, which goes on changing.
 	Checkpoint func(ctx context.Context, c *Conversation) error
 
 	// OnEvent, if not nil, is told what is happening, one event at a time.

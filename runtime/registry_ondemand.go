@@ -125,7 +125,7 @@ var callToolDefinition = &definition{builtIn: true, Tool: &Tool{
 	Name:        CallTool,
 	Title:       "Call a tool",
 	Description: "Runs a tool whose schema find_tools has given.",
-	Effect:      Write, // as far as a client can tell
+	Effect:      Destructive, // for all that a client can tell
 	Input: `{"type":"object","properties":{"name":{"type":"string"},"arguments":{"type":"object",` +
 		`"description":"As the tool's input_schema asks.","x-secret":true}},` +
 		`"required":["name"],"additionalProperties":false}`,

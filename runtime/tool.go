@@ -68,7 +68,7 @@ func (t *Tool) harmlessToRepeat() bool { return t.Idempotent || t.Poll }
 // a registry costs next to nothing to make.
 type definition struct {
 	*Tool
-	builtIn bool // the runtime has added it, and Authorize is not asked about it
+	builtIn bool // the runtime has added it, and it is neither authorized nor approved
 
 	inputOnce   sync.Once
 	input       wire.Input

@@ -8,8 +8,7 @@ import (
 
 //go:generate go tool toolgen
 
-// OrderStatus looks up the shipping status of one of the current user's orders.
-// Use it when the user asks where a parcel is.
+// OrderStatus looks up where one of the user's parcels is.
 //
 //tool:read
 func OrderStatus(
@@ -19,9 +18,13 @@ func OrderStatus(
 	//tool:pattern ^A-\d{4}$
 	orderID string,
 ) (Status, error) {
-	status, ok := orders[user][orderID]
+	return findOrder(user, orderID)
+}
+
+func findOrder(user, id string) (Status, error) {
+	status, ok := orders[user][id]
 	if !ok {
-		return Status{}, runtime.Errorf("you have no order %s", orderID)
+		return Status{}, runtime.Errorf("you have no order %s", id)
 	}
 	return status, nil
 }

@@ -23,7 +23,7 @@ func Tools() *runtime.Registry {
 	return runtime.Generated(
 		runtime.Tool{
 			Name:        ToolOrderStatus,
-			Description: "Looks up the shipping status of one of the current user's orders. Use it when the user asks where a parcel is.",
+			Description: "Looks up where one of the user's parcels is.",
 			Effect:      runtime.Read,
 			Injects:     true,
 			Input:       `{"type":"object","properties":{"order_id":{"type":"string","description":"The ID printed on the receipt, such as A-1042.","pattern":"^A-[0-9]{4}$"}},"required":["order_id"],"additionalProperties":false}`,
