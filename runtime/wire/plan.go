@@ -57,6 +57,9 @@ func planOf(t reflect.Type) *plan {
 		guard:           registered.guardOf(t),
 		worthInspecting: registered.mayHoldGuard(t, map[reflect.Type]bool{}),
 	}
+	if p.write == nil {
+		p.write = registered.unregisteredWriter(t)
+	}
 	if p.form == byKind && p.guard.Converted {
 		p.form = needsConversion
 	}
@@ -104,7 +107,7 @@ func (ts *Types) mayHoldGuard(t reflect.Type, seen map[reflect.Type]bool) bool {
 		return false
 	}
 	seen[t] = true
-	if g := ts.guardOf(t); len(g.Hidden) > 0 || g.Secret != nil || g.AllSecret || g.Converted {
+	if ts.guardOf(t).holdsBack() {
 		return true
 	}
 	switch t.Kind() {

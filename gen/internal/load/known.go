@@ -68,7 +68,7 @@ func (c *converter) rowFor(t *types.Named) *knownType {
 	case isProtoEnum(t):
 		return enumByName
 	}
-	return c.nullableColumn(t)
+	return c.nullableColumn(t, "$v")
 }
 
 // isKnown reports whether t needs no directive to cross the wire as its users expect.
@@ -139,7 +139,8 @@ func (c *converter) knownSchema(t *types.Named) directive.Set {
 
 // nullableColumn returns a row for t if it is an sql.Scanner of one value and a
 // Valid field, as sql.NullString is, or only embeds one. Otherwise it returns nil.
-func (c *converter) nullableColumn(t *types.Named) *knownType {
+// The row's code reaches the struct as owner.
+func (c *converter) nullableColumn(t *types.Named, owner string) *knownType {
 	fields, ok := t.Underlying().(*types.Struct)
 	if !ok || fields.NumFields() > 2 || !isScanner(t) || takesZeroForNull(t) {
 		return nil
@@ -152,10 +153,10 @@ func (c *converter) nullableColumn(t *types.Named) *knownType {
 
 	if fields.NumFields() == 1 && fields.Field(0).Embedded() {
 		embedded, ok := types.Unalias(fields.Field(0).Type()).(*types.Named)
-		if !ok || knownTypes[qualifiedName(embedded)] != nil {
+		if !ok || knownTypes[qualifiedName(embedded)] != nil || c.addsMarshaler(t) {
 			return nil
 		}
-		return c.nullableColumn(embedded) // its fields are promoted, so the same code works
+		return c.nullableColumn(embedded, owner+"."+fields.Field(0).Name())
 	}
 	valid := validField(t)
 	if valid == nil || fields.NumFields() != 2 {
@@ -167,11 +168,18 @@ func (c *converter) nullableColumn(t *types.Named) *knownType {
 	}
 	return &knownType{
 		as:        func(*types.Named) types.Type { return value.Type() },
-		to:        "$m := $v." + value.Name(),
-		from:      "$v." + value.Name() + ", $v.Valid = $m, true",
-		isNull:    "!$v.Valid",
+		to:        "$m := " + owner + "." + value.Name(),
+		from:      owner + "." + value.Name() + ", " + owner + ".Valid = $m, true",
+		isNull:    "!" + owner + ".Valid",
 		takesNull: true,
 	}
+}
+
+// addsMarshaler reports whether t, a struct around a nullable column, is the user's
+// own and has a marshaler. That may be all that it is for, as to mask the value.
+func (c *converter) addsMarshaler(t *types.Named) bool {
+	isMarshaler := func(fn *types.Func) bool { return fn.Name() == "MarshalJSON" || fn.Name() == "MarshalText" }
+	return c.unitOf(t.Obj()).editable() && slices.ContainsFunc(slices.Collect(t.Methods()), isMarshaler)
 }
 
 // takesZeroForNull reports whether t is of guregu's package zero, where the value

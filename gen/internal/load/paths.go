@@ -98,8 +98,6 @@ func (c *converter) resolvePaths(t types.Type, members []member, paths []path) (
 	for _, p := range paths {
 		first, rest, _ := strings.Cut(p.rest, ".")
 		add := func(rest string) { resolved = append(resolved, path{rest, p.by, p.declaration}) }
-		promoted, index, _ := types.LookupFieldOrMethod(t, true, c.root.types, first)
-		_, isField := promoted.(*types.Var)
 		inOneof := func(m member) bool { return m.oneof() == first }
 
 		switch {
@@ -113,34 +111,68 @@ func (c *converter) resolvePaths(t types.Type, members []member, paths []path) (
 					add(m.field.Name())
 				}
 			}
-		case isField && len(index) > 1:
-			add(t.Underlying().(*types.Struct).Field(index[0]).Name() + "." + p.rest)
-		case promoted == nil && index != nil:
-			c.diags.Add(p.by.Pos, "%s: several structs embedded in %s have a field %s; start with the name of one",
-				p.by, display(t), first)
 		default:
-			c.diags.Add(p.by.Pos, "%s: %s has no field %s%s", p.by, display(t), first, c.nearestField(t, first))
+			if embedded, ok := c.promoter(t, first, p.by); ok {
+				add(embedded + "." + p.rest)
+			}
 		}
 	}
 	return resolved
 }
 
-// nearestField ends a diagnostic with the field of t that was likely meant.
-func (c *converter) nearestField(t types.Type, written string) string {
+// A reachableField is a field of a struct, or of a struct that it embeds.
+type reachableField struct {
+	member
+	depth   int
+	through string // the field of the outermost struct that leads to it
+}
+
+// reachableFields returns the fields that a name may stand for in t, the least deep first.
+func (c *converter) reachableFields(t types.Type) (fields []reachableField) {
+	for _, m := range c.membersOf(t) {
+		fields = append(fields, reachableField{m, 0, m.field.Name()})
+	}
+	copies := map[types.Type]int{} // two are enough to show that a name is ambiguous
+	for i := 0; i < len(fields); i++ {
+		outer := fields[i]
+		embedded := pointee(outer.field.Type())
+		if !outer.field.Embedded() || !isStruct(embedded) || copies[embedded] == 2 {
+			continue
+		}
+		copies[embedded]++
+		for _, m := range c.membersOf(embedded) {
+			fields = append(fields, reachableField{m, outer.depth + 1, outer.through})
+		}
+	}
+	return fields
+}
+
+// promoter returns the embedded field of t that promotes the named field, by Go's
+// rules. If there is not exactly one, it reports that at the directive d.
+func (c *converter) promoter(t types.Type, name string, d *directive.Directive) (embedded string, ok bool) {
+	fields := c.reachableFields(t)
+	named := slices.DeleteFunc(slices.Clone(fields), func(f reachableField) bool { return f.field.Name() != name })
+	switch {
+	case len(named) == 0:
+		c.diags.Add(d.Pos, "%s: %s has no field %s%s", d, display(t), name, c.nearestField(fields, name))
+	case len(named) > 1 && named[0].depth == named[1].depth:
+		c.diags.Add(d.Pos, "%s: several structs embedded in %s have a field %s; start with the name of one",
+			d, display(t), name)
+	default:
+		return named[0].through, true
+	}
+	return "", false
+}
+
+// nearestField ends a diagnostic with the field that was likely meant.
+func (c *converter) nearestField(fields []reachableField, written string) string {
 	var names []string
-	seen := map[types.Type]bool{}
-	for queue := []types.Type{t}; len(queue) > 0; queue = queue[1:] {
-		for _, m := range c.membersOf(queue[0]) {
-			if m.key() == written {
-				return "; a path takes Go names, so write " + m.field.Name()
-			}
-			if c.canSelect(m.field) && !slices.Contains(names, m.field.Name()) {
-				names = append(names, m.field.Name())
-			}
-			if embedded := pointee(m.field.Type()); m.field.Embedded() && isStruct(embedded) && !seen[embedded] {
-				seen[embedded] = true
-				queue = append(queue, embedded)
-			}
+	for _, f := range fields {
+		if f.key() == written {
+			return "; a path takes Go names, so write " + f.field.Name()
+		}
+		if c.canSelect(f.field) && !slices.Contains(names, f.field.Name()) {
+			names = append(names, f.field.Name())
 		}
 	}
 	if nearest := suggestion(written, names); nearest != "" || names == nil {

@@ -35,7 +35,7 @@ const (
 
 // The schemas that several tools share.
 const (
-	toolOutputWithJSON = `{"type":"object","description":"WithJSON has the types whose own JSON is what their users expect.","properties":{"Text":{"anyOf":[{"type":"string"},{"type":"null"}]},"Bool":{"anyOf":[{"type":"boolean"},{"type":"null"}]},"Int2":{"anyOf":[{"type":"integer"},{"type":"null"}]},"Int8":{"anyOf":[{"type":"integer"},{"type":"null"}]},"Float4":{"anyOf":[{"type":"number"},{"type":"null"}]},"Uint32":{"anyOf":[{"type":"integer"},{"type":"null"}]},"Numeric":{"anyOf":[{"type":"number"},{"type":"string"},{"type":"null"}]},"UUID":{"anyOf":[{"type":"string"},{"type":"null"}]},"Date":{"anyOf":[{"type":"string"},{"type":"null"}]},"Timestamp":{"anyOf":[{"type":"string"},{"type":"null"}]},"Timestamptz":{"anyOf":[{"type":"string"},{"type":"null"}]},"Point":{"anyOf":[{"type":"string"},{"type":"null"}]},"DeletedAt":{"anyOf":[{"type":"string"},{"type":"null"}]},"Option":{"anyOf":[{"type":"array","items":{"type":"integer"}},{"type":"null"}]},"NullString":{"anyOf":[{"type":"string"},{"type":"null"}]},"NullInt":{"anyOf":[{"type":"integer"},{"type":"null"}]},"NullTime":{"anyOf":[{"type":"string"},{"type":"null"}]},"NullValue":{"anyOf":[{"type":"number"},{"type":"null"}]},"NullUUID":{"anyOf":[{"type":"string"},{"type":"null"}]},"Decimal":{"type":"string"},"NullDecimal":{"anyOf":[{"type":"string"},{"type":"null"}]},"BigInt":{"type":"integer"},"CivilDate":{"type":"string"},"CivilTime":{"type":"string"},"CivilDateTime":{"type":"string"},"ByDate":{"type":"object","additionalProperties":{"type":"integer"}},"Time":{"anyOf":[{"type":"string"},{"type":"null"}]},"MicroTime":{"anyOf":[{"type":"string"},{"type":"null"}]},"Duration":{"type":"string","description":"A duration such as \"1m30s\"."},"Fields":{},"Raw":{},"Quantity":{"type":"string"},"IntOrString":{"anyOf":[{"type":"integer"},{"type":"string"}]}}}`
+	toolOutputWithJSON = `{"type":"object","description":"WithJSON has the types whose own JSON is what their users expect.","properties":{"Text":{"anyOf":[{"type":"string"},{"type":"null"}]},"Bool":{"anyOf":[{"type":"boolean"},{"type":"null"}]},"Int2":{"anyOf":[{"type":"integer"},{"type":"null"}]},"Int8":{"anyOf":[{"type":"integer"},{"type":"null"}]},"Float4":{"anyOf":[{"type":"number"},{"type":"null"}]},"Uint32":{"anyOf":[{"type":"integer"},{"type":"null"}]},"Numeric":{"anyOf":[{"type":"number"},{"type":"string"},{"type":"null"}]},"UUID":{"anyOf":[{"type":"string"},{"type":"null"}]},"Date":{"anyOf":[{"type":"string"},{"type":"null"}]},"Timestamp":{"anyOf":[{"type":"string"},{"type":"null"}]},"Timestamptz":{"anyOf":[{"type":"string"},{"type":"null"}]},"Point":{"anyOf":[{"type":"string"},{"type":"null"}]},"DeletedAt":{"anyOf":[{"type":"string"},{"type":"null"}]},"Option":{"anyOf":[{"type":"array","items":{"type":"integer"}},{"type":"null"}]},"NullString":{"anyOf":[{"type":"string"},{"type":"null"}]},"Nickname":{"description":"A Nickname only embeds a type that embeds a nullable column.","anyOf":[{"type":"string"},{"type":"null"}]},"NullInt":{"anyOf":[{"type":"integer"},{"type":"null"}]},"NullTime":{"anyOf":[{"type":"string"},{"type":"null"}]},"NullValue":{"anyOf":[{"type":"number"},{"type":"null"}]},"NullUUID":{"anyOf":[{"type":"string"},{"type":"null"}]},"Decimal":{"type":"string"},"NullDecimal":{"anyOf":[{"type":"string"},{"type":"null"}]},"BigInt":{"type":"integer"},"CivilDate":{"type":"string"},"CivilTime":{"type":"string"},"CivilDateTime":{"type":"string"},"ByDate":{"type":"object","additionalProperties":{"type":"integer"}},"Time":{"anyOf":[{"type":"string"},{"type":"null"}]},"MicroTime":{"anyOf":[{"type":"string"},{"type":"null"}]},"Duration":{"type":"string","description":"A duration such as \"1m30s\"."},"Fields":{},"Raw":{},"Quantity":{"type":"string"},"IntOrString":{"anyOf":[{"type":"integer"},{"type":"string"}]}}}`
 )
 
 // Tools returns the tools of this package.
@@ -69,7 +69,7 @@ func Tools(store *Store) *runtime.Registry {
 			Name:        ToolPutWith,
 			Description: "Keeps values that have their own JSON, and gives them back.",
 			Effect:      runtime.Write,
-			Input:       `{"type":"object","properties":{"Text":{"anyOf":[{"type":"string"},{"type":"null"}]},"Bool":{"anyOf":[{"type":"boolean"},{"type":"null"}]},"Int2":{"anyOf":[{"type":"integer","minimum":-32768,"maximum":32767},{"type":"null"}]},"Int8":{"anyOf":[{"type":"integer"},{"type":"null"}]},"Float4":{"anyOf":[{"type":"number"},{"type":"null"}]},"Uint32":{"anyOf":[{"type":"integer","minimum":0,"maximum":4294967295},{"type":"null"}]},"Numeric":{"anyOf":[{"type":"number"},{"type":"null"}]},"UUID":{"anyOf":[{"type":"string","format":"uuid"},{"type":"null"}]},"Date":{"anyOf":[{"type":"string","format":"date"},{"type":"null"}]},"Timestamp":{"description":"A date and time such as \"2030-01-31T09:30:00\".","anyOf":[{"type":"string","pattern":"^[0-9]{4}-[0-9]{2}-[0-9]{2}T([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\\.[0-9]+)?(Z|[-+][0-9]{2}:[0-9]{2})?$"},{"type":"null"}]},"Timestamptz":{"anyOf":[{"type":"string","format":"date-time"},{"type":"null"}]},"Point":{"description":"In PostgreSQL's form, such as \"(1.5,2)\".","anyOf":[{"type":"string","pattern":"^\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\)$"},{"type":"null"}]},"DeletedAt":{"anyOf":[{"type":"string","format":"date-time"},{"type":"null"}]},"Option":{"anyOf":[{"type":"array","items":{"type":"integer"}},{"type":"null"}]},"NullString":{"anyOf":[{"type":"string"},{"type":"null"}]},"NullInt":{"anyOf":[{"type":"integer"},{"type":"null"}]},"NullTime":{"anyOf":[{"type":"string","format":"date-time"},{"type":"null"}]},"NullValue":{"anyOf":[{"type":"number"},{"type":"null"}]},"NullUUID":{"anyOf":[{"type":"string","format":"uuid"},{"type":"null"}]},"Decimal":{"type":"string","maxLength":400,"pattern":"^-?[0-9]+(\\.[0-9]+)?$"},"NullDecimal":{"anyOf":[{"type":"string","maxLength":400,"pattern":"^-?[0-9]+(\\.[0-9]+)?$"},{"type":"null"}]},"BigInt":{"type":"integer"},"CivilDate":{"type":"string","format":"date"},"CivilTime":{"type":"string","pattern":"^([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\\.[0-9]{1,9})?$"},"CivilDateTime":{"type":"string","pattern":"^[0-9]{4}-[0-9]{2}-[0-9]{2}T([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\\.[0-9]{1,9})?$"},"ByDate":{"type":"object","propertyNames":{"type":"string","format":"date"},"additionalProperties":{"type":"integer"}},"Time":{"anyOf":[{"type":"string","format":"date-time"},{"type":"null"}]},"MicroTime":{"anyOf":[{"type":"string","format":"date-time"},{"type":"null"}]},"Duration":{"type":"string","description":"A duration such as \"1m30s\".","pattern":"^(0|-?([0-9]+(\\.[0-9]+)?(ns|us|µs|ms|s|m|h))+)$"},"Fields":{},"Raw":{},"Quantity":{"type":"string","description":"A quantity such as \"500m\" or \"2Gi\".","maxLength":400,"pattern":"^[-+]?([0-9]+(\\.[0-9]*)?|\\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$"},"IntOrString":{"anyOf":[{"type":"integer"},{"type":"string"}]}},"additionalProperties":false}`,
+			Input:       `{"type":"object","properties":{"Text":{"anyOf":[{"type":"string"},{"type":"null"}]},"Bool":{"anyOf":[{"type":"boolean"},{"type":"null"}]},"Int2":{"anyOf":[{"type":"integer","minimum":-32768,"maximum":32767},{"type":"null"}]},"Int8":{"anyOf":[{"type":"integer"},{"type":"null"}]},"Float4":{"anyOf":[{"type":"number"},{"type":"null"}]},"Uint32":{"anyOf":[{"type":"integer","minimum":0,"maximum":4294967295},{"type":"null"}]},"Numeric":{"anyOf":[{"type":"number"},{"type":"null"}]},"UUID":{"anyOf":[{"type":"string","format":"uuid"},{"type":"null"}]},"Date":{"anyOf":[{"type":"string","format":"date"},{"type":"null"}]},"Timestamp":{"description":"A date and time such as \"2030-01-31T09:30:00\".","anyOf":[{"type":"string","pattern":"^[0-9]{4}-[0-9]{2}-[0-9]{2}T([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\\.[0-9]+)?(Z|[-+][0-9]{2}:[0-9]{2})?$"},{"type":"null"}]},"Timestamptz":{"anyOf":[{"type":"string","format":"date-time"},{"type":"null"}]},"Point":{"description":"In PostgreSQL's form, such as \"(1.5,2)\".","anyOf":[{"type":"string","pattern":"^\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\)$"},{"type":"null"}]},"DeletedAt":{"anyOf":[{"type":"string","format":"date-time"},{"type":"null"}]},"Option":{"anyOf":[{"type":"array","items":{"type":"integer"}},{"type":"null"}]},"NullString":{"anyOf":[{"type":"string"},{"type":"null"}]},"Nickname":{"description":"A Nickname only embeds a type that embeds a nullable column.","anyOf":[{"type":"string"},{"type":"null"}]},"NullInt":{"anyOf":[{"type":"integer"},{"type":"null"}]},"NullTime":{"anyOf":[{"type":"string","format":"date-time"},{"type":"null"}]},"NullValue":{"anyOf":[{"type":"number"},{"type":"null"}]},"NullUUID":{"anyOf":[{"type":"string","format":"uuid"},{"type":"null"}]},"Decimal":{"type":"string","maxLength":400,"pattern":"^-?[0-9]+(\\.[0-9]+)?$"},"NullDecimal":{"anyOf":[{"type":"string","maxLength":400,"pattern":"^-?[0-9]+(\\.[0-9]+)?$"},{"type":"null"}]},"BigInt":{"type":"integer"},"CivilDate":{"type":"string","format":"date"},"CivilTime":{"type":"string","pattern":"^([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\\.[0-9]{1,9})?$"},"CivilDateTime":{"type":"string","pattern":"^[0-9]{4}-[0-9]{2}-[0-9]{2}T([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\\.[0-9]{1,9})?$"},"ByDate":{"type":"object","propertyNames":{"type":"string","format":"date"},"additionalProperties":{"type":"integer"}},"Time":{"anyOf":[{"type":"string","format":"date-time"},{"type":"null"}]},"MicroTime":{"anyOf":[{"type":"string","format":"date-time"},{"type":"null"}]},"Duration":{"type":"string","description":"A duration such as \"1m30s\".","pattern":"^(0|-?([0-9]+(\\.[0-9]+)?(ns|us|µs|ms|s|m|h))+)$"},"Fields":{},"Raw":{},"Quantity":{"type":"string","description":"A quantity such as \"500m\" or \"2Gi\".","maxLength":400,"pattern":"^[-+]?([0-9]+(\\.[0-9]*)?|\\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$"},"IntOrString":{"anyOf":[{"type":"integer"},{"type":"string"}]}},"additionalProperties":false}`,
 			Output:      toolOutputWithJSON,
 			New:         func() runtime.Handler { return &toolCallPutWith{receiver: store} },
 		},
@@ -224,6 +224,7 @@ var toolTypes = wire.Register[toolHome](
 	wire.TypeWriter(toolWriteUrlURL),
 	wire.TypeWriter(toolWriteUuidNullUUID),
 	wire.TypeWriter(toolWriteV1Duration),
+	wire.TypeWriter(toolWriteNickname),
 )
 
 // toolHome stands for this package, whose types toolTypes names without a path.
@@ -287,6 +288,18 @@ func toolReadNetHardwareAddr(r *wire.Reader, v *net.HardwareAddr) {
 	}
 }
 
+// toolReadNickname reads values.Nickname as string.
+func toolReadNickname(r *wire.Reader, v *Nickname) {
+	if r.Null() {
+		return
+	}
+	var m string
+	wire.ReadString(r, &m)
+	if r.Accepted() {
+		v.String.NullString.String, v.String.NullString.Valid = m, true
+	}
+}
+
 // toolReadNullInt reads null.Int as int64.
 func toolReadNullInt(r *wire.Reader, v *null.Int) {
 	if r.Null() {
@@ -295,7 +308,7 @@ func toolReadNullInt(r *wire.Reader, v *null.Int) {
 	var m int64
 	wire.ReadInt(r, &m)
 	if r.Accepted() {
-		v.Int64, v.Valid = m, true
+		v.NullInt64.Int64, v.NullInt64.Valid = m, true
 	}
 }
 
@@ -307,7 +320,7 @@ func toolReadNullString(r *wire.Reader, v *null.String) {
 	var m string
 	wire.ReadString(r, &m)
 	if r.Accepted() {
-		v.String, v.Valid = m, true
+		v.NullString.String, v.NullString.Valid = m, true
 	}
 }
 
@@ -319,7 +332,7 @@ func toolReadNullTime(r *wire.Reader, v *null.Time) {
 	var m time.Time
 	wire.ReadTime(r, &m)
 	if r.Accepted() {
-		v.Time, v.Valid = m, true
+		v.NullTime.Time, v.NullTime.Valid = m, true
 	}
 }
 
@@ -331,7 +344,7 @@ func toolReadNullValueFloat64(r *wire.Reader, v *null.Value[float64]) {
 	var m float64
 	wire.ReadFloat64(r, &m)
 	if r.Accepted() {
-		v.V, v.Valid = m, true
+		v.Null.V, v.Null.Valid = m, true
 	}
 }
 
@@ -787,6 +800,8 @@ func toolReadWithJSON(r *wire.Reader, v *WithJSON) {
 			toolReadMoOption(r, wire.New(&v.Option))
 		case "NullString":
 			toolReadNullString(r, wire.New(&v.NullString))
+		case "Nickname":
+			toolReadNickname(r, wire.New(&v.Nickname))
 		case "NullInt":
 			toolReadNullInt(r, wire.New(&v.NullInt))
 		case "NullTime":
@@ -951,43 +966,53 @@ func toolWriteNetHardwareAddr(w *wire.Writer, v *net.HardwareAddr) {
 	wire.WriteString(w, &m)
 }
 
-// toolWriteNullInt writes null.Int as int64.
-func toolWriteNullInt(w *wire.Writer, v *null.Int) {
-	if !v.Valid {
+// toolWriteNickname writes values.Nickname as string.
+func toolWriteNickname(w *wire.Writer, v *Nickname) {
+	if !v.String.NullString.Valid {
 		w.Null()
 		return
 	}
-	m := v.Int64
+	m := v.String.NullString.String
+	wire.WriteString(w, &m)
+}
+
+// toolWriteNullInt writes null.Int as int64.
+func toolWriteNullInt(w *wire.Writer, v *null.Int) {
+	if !v.NullInt64.Valid {
+		w.Null()
+		return
+	}
+	m := v.NullInt64.Int64
 	wire.WriteInt(w, &m)
 }
 
 // toolWriteNullString writes null.String as string.
 func toolWriteNullString(w *wire.Writer, v *null.String) {
-	if !v.Valid {
+	if !v.NullString.Valid {
 		w.Null()
 		return
 	}
-	m := v.String
+	m := v.NullString.String
 	wire.WriteString(w, &m)
 }
 
 // toolWriteNullTime writes null.Time as time.Time.
 func toolWriteNullTime(w *wire.Writer, v *null.Time) {
-	if !v.Valid {
+	if !v.NullTime.Valid {
 		w.Null()
 		return
 	}
-	m := v.Time
+	m := v.NullTime.Time
 	wire.WriteTime(w, &m)
 }
 
 // toolWriteNullValueFloat64 writes null.Value[float64] as float64.
 func toolWriteNullValueFloat64(w *wire.Writer, v *null.Value[float64]) {
-	if !v.Valid {
+	if !v.Null.Valid {
 		w.Null()
 		return
 	}
-	m := v.V
+	m := v.Null.V
 	wire.WriteFloat64(w, &m)
 }
 
@@ -1385,6 +1410,9 @@ func toolWriteWithJSON(w *wire.Writer, v *WithJSON) {
 	}
 	if v.NullString != nil {
 		wire.WritePointer(w.Key("NullString"), &v.NullString, toolWriteNullString)
+	}
+	if v.Nickname != nil {
+		wire.WritePointer(w.Key("Nickname"), &v.Nickname, toolWriteNickname)
 	}
 	if v.NullInt != nil {
 		wire.WritePointer(w.Key("NullInt"), &v.NullInt, toolWriteNullInt)

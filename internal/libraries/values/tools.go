@@ -43,6 +43,7 @@ type WithJSON struct {
 	DeletedAt   *gorm.DeletedAt      `json:",omitempty"`
 	Option      *mo.Option[[]int]    `json:",omitempty"`
 	NullString  *null.String         `json:",omitempty"`
+	Nickname    *Nickname            `json:",omitempty"`
 	NullInt     *null.Int64          `json:",omitempty"`
 	NullTime    *null.Time           `json:",omitempty"`
 	NullValue   *null.Value[float64] `json:",omitempty"`
@@ -64,6 +65,9 @@ type WithJSON struct {
 	Quantity    *resource.Quantity    `json:",omitempty"`
 	IntOrString *intstr.IntOrString   `json:",omitempty"`
 }
+
+// A Nickname only embeds a type that embeds a nullable column.
+type Nickname struct{ null.String }
 
 // WithoutJSON has the types that encoding/json would take apart.
 type WithoutJSON struct {

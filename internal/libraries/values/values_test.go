@@ -33,6 +33,7 @@ var samples = map[string][]string{
 	"DeletedAt":     {instant, `null`},
 	"Option":        {`[]`, `[1]`, `null`},
 	"NullString":    {`""`, `null`},
+	"Nickname":      {`"al"`, `null`},
 	"NullInt":       {`0`, `null`},
 	"NullTime":      {instant, `null`},
 	"NullValue":     {`0.5`, `null`},
