@@ -25,7 +25,7 @@ type Func func(ctx context.Context, args []byte) (result any, err error)
 //	Secrets() []string // among the injected values
 //	NeedsApproval(context.Context) bool
 //	Media() []Media
-//	ResultTypes() *wire.Types // the writers that apply the tool's //tool:only and //tool:omit
+//	ResultTypes() *wire.Types // for a Func that overrides it, as with its //tool:omit
 type Handler interface {
 	Read(*wire.Reader)
 	Run(context.Context) error

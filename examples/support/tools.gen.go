@@ -24,8 +24,8 @@ const (
 
 // The schemas that several tools share.
 const (
-	toolInput       = `{"type":"object","properties":{"order_id":{"type":"string","description":"The ID on the receipt, such as A-1042. If unknown, call list_orders.","pattern":"^A-[0-9]{4}$"}},"required":["order_id"],"additionalProperties":false}`
-	toolOutputOrder = `{"type":"object","description":"One purchase.","properties":{"id":{"type":"string","description":"The ID on the receipt, such as A-1042. If unknown, call list_orders."},"product":{"type":"string"},"state":{"type":"string","description":"placed, shipped, delivered or cancelled"},"price_cents":{"type":"integer"},"refunded_cents":{"type":"integer"}},"required":["id","product","state","price_cents","refunded_cents"]}`
+	toolInputOrderStatus = `{"type":"object","properties":{"order_id":{"type":"string","description":"The ID on the receipt, such as A-1042. If unknown, call list_orders.","pattern":"^A-[0-9]{4}$"}},"required":["order_id"],"additionalProperties":false}`
+	toolOutputOrder      = `{"type":"object","description":"One purchase.","properties":{"id":{"type":"string","description":"The ID on the receipt, such as A-1042. If unknown, call list_orders."},"product":{"type":"string"},"state":{"type":"string","description":"placed, shipped, delivered or cancelled"},"price_cents":{"type":"integer"},"refunded_cents":{"type":"integer"}},"required":["id","product","state","price_cents","refunded_cents"]}`
 )
 
 // Tools returns the tools of this package.
@@ -37,7 +37,7 @@ func Tools(shop *Shop) *runtime.Registry {
 			Description: "Stops an order that has not shipped yet, for good.",
 			Effect:      runtime.Destructive,
 			Injects:     true,
-			Input:       toolInput,
+			Input:       toolInputOrderStatus,
 			Output:      toolOutputOrder,
 			Errors:      publicErrors,
 			New:         func() runtime.Handler { return &toolCallCancelOrder{receiver: shop} },
@@ -57,7 +57,7 @@ func Tools(shop *Shop) *runtime.Registry {
 			Description: "Looks up how far one order has come, and how much of it has been refunded. Use it when the customer asks where a parcel is.",
 			Effect:      runtime.Read,
 			Injects:     true,
-			Input:       toolInput,
+			Input:       toolInputOrderStatus,
 			Output:      toolOutputOrder,
 			Errors:      publicErrors,
 			New:         func() runtime.Handler { return &toolCallOrderStatus{receiver: shop} },

@@ -180,6 +180,8 @@ func (call *toolCallSearchIssues) Write(w *wire.Writer) {
 var toolTypes = wire.Register[toolHome](
 	wire.TypeWriter(toolWritePriority),
 	wire.TypeWriter(toolWriteShape),
+	wire.Member[RightTriangle](`"kind":"right_triangle",`),
+	wire.Member[Square](`"kind":"square",`),
 	wire.Guard{Type: "Issue", Shape: "fe1a8ac48669c315", Hidden: map[string]string{"SpamScore": "spam_score"}},
 )
 

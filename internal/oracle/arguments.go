@@ -19,14 +19,17 @@ func Run(t *testing.T, tools []*Tool, callsEach int) {
 		for call := range callsEach {
 			args := Arguments(random, tool.Input, call%2 == 1)
 			outcome, err := tool.Check(args)
-			if outcomes[outcome]++; err != nil {
+			outcomes[outcome]++
+			if err != nil {
 				t.Errorf("%s %s\n%v", tool.Name, args, err)
 				break
 			}
 		}
 	}
-	t.Logf("%d tools: %d refused, %d repaired, %d accepted", len(tools), outcomes[Refused], outcomes[Repaired], outcomes[Accepted])
-	if least := len(tools) * callsEach / 100; slices.Min(outcomes[:]) < least || outcomes[Accepted] < 25*least {
+	t.Logf("%d tools: %d refused, %d repaired, %d accepted",
+		len(tools), outcomes[Refused], outcomes[Repaired], outcomes[Accepted])
+	least := len(tools) * callsEach / 100
+	if slices.Min(outcomes[:]) < least || outcomes[Accepted] < 25*least {
 		t.Errorf("the calls are too one-sided to show much: %v", outcomes)
 	}
 }
@@ -50,7 +53,7 @@ var scalars = strings.Split(`null true false 0 -0 1 -1 2 3 4 5 5.0 6 9 10 1e1 11
 	`2147483647 2147483648 9007199254740993 9223372036854775807 -9223372036854775808 9223372036854775808 18446744073709551615 `+
 	`0.1 0.25 0.3 0.5 1.5 2.5 0.07 1.005 -2.75 1e-7 1.5e300 1e21 123456789.125 10.000000000000000000001 0.99999999999999999999 3.4e38 3.5e38 `+
 	`"" "a" "A" "ab" "abc" "abcd" "abcdef" "a1" "b-2" "é" "日本語" "😀😀" "\ud83d\ude00" "\u0061" "a\nb" "<&>" "\"" "\"a\"" "\u2028" `+
-	`"0" "1" "-1" "01" "5" "1.5" "1e2" "300" "true" "null" "[]" "[1]" "{}" "aGk=" "aGk" "1h30m" "1.5s" "-2ms" `+
+	`"0" "1" "-1" "01" "5" "1.5" "1e2" "300" "true" "True" "null" "[]" "[1]" "{}" "aGk=" "aGk" "1h30m" "1.5s" "-2ms" `+
 	`"2030-01-31" "2030-02-30" "2030-01-31T09:30:00Z" "2030-01-31T09:30:00.25-08:00" "09:30:00Z" `+
 	`"a@example.com" "example.com" "192.0.2.1" "192.0.2.256" "2001:db8::1" "https://example.com/a?b#c" "123e4567-e89b-12d3-a456-426614174000"`, " ")
 
@@ -59,7 +62,7 @@ func (a arguments) mutates() bool { return a.oneIn > 0 && a.IntN(a.oneIn) == 0 }
 func pick[T any](random *rand.Rand, from []T) T { return from[random.IntN(len(from))] }
 
 func (a arguments) value(s *tree.Schema, depth int) string {
-	if s == nil || a.mutates() || s.Type == tree.Any && s.Ref == nil && s.AnyOf == nil {
+	if s == nil || a.mutates() || (s.Type == tree.Any && s.Ref == nil && s.AnyOf == nil) {
 		if s != nil && a.IntN(4) == 0 && depth > 0 {
 			return quote(a.unmutated().value(s, depth))
 		}
@@ -92,7 +95,8 @@ func (a arguments) value(s *tree.Schema, depth int) string {
 	}
 	// The reader under test only steers here. Mutations try what it would refuse.
 	for _, i := range a.Perm(len(scalars)) {
-		if _, report := wire.Canonical(s, []byte(scalars[i])); report.Problems == nil && report.Repairs == nil {
+		_, report := wire.Input{Schema: s}.Canonical([]byte(scalars[i]))
+		if report.Problems == nil && report.Repairs == nil {
 			return scalars[i]
 		}
 	}
@@ -114,7 +118,7 @@ func (a arguments) anything(depth int) string {
 func (a arguments) object(s *tree.Schema, depth int) string {
 	var members []string
 	for _, p := range s.Properties {
-		if p.Required && !a.mutates() || !p.Required && a.IntN(2+depth) == 0 {
+		if (p.Required && !a.mutates()) || (!p.Required && a.IntN(2+depth) == 0) {
 			members = append(members, a.name(p.Name)+":"+a.value(p.Schema, depth+1))
 		}
 	}

@@ -1,6 +1,6 @@
 // Package oracle tests that generated schemas are true, by holding a dispatcher
 // against two independent implementations: jsonschema/v5 for what is valid, and
-// encoding/json for what it means.
+// encoding/json for what it means. It also tests that no hidden field is ever sent.
 package oracle
 
 import (
@@ -25,7 +25,7 @@ import (
 )
 
 // OwnWire is the tag of a tool that uses what encoding/json has not: a union, a
-// default, a duration, or an integer that goes by name.
+// default, a duration, a hidden field, or an integer that goes by name.
 const OwnWire = "ownwire"
 
 // A Tool is one generated tool that returns its arguments, having passed them
@@ -34,16 +34,28 @@ type Tool struct {
 	Name  string
 	Input *tree.Schema
 
-	registry      *runtime.Registry
-	input, output *jsonschema.Schema
-	ownWire       bool
+	registry, overridden *runtime.Registry
+	input, output        *jsonschema.Schema
+	ownWire, wrapped     bool
 }
 
-type receivedKey struct{}
+// An echo is what passes between a check and the tool that it calls.
+type echo struct {
+	toMark bool
+	args   any // nil unless the tool ran
+	marks  int // how many markers they hold
+}
 
-// Echo records the arguments that a tool received, and returns them.
+type echoKey struct{}
+
+// Echo records the arguments that a tool received, and returns them. For a tool with
+// the tag [OwnWire], it first fills their hidden fields.
 func Echo[T any](ctx context.Context, args T) T {
-	*ctx.Value(receivedKey{}).(*any) = args
+	e := ctx.Value(echoKey{}).(*echo)
+	if e.toMark {
+		e.marks = mark(reflect.ValueOf(&args).Elem())
+	}
+	e.args = args
 	return args
 }
 
@@ -60,13 +72,19 @@ func Load(registry *runtime.Registry, definitions []byte) ([]*Tool, error) {
 	registry = registry.With(runtime.Options{Timeout: -1, MaxResultBytes: -1, Logger: slog.New(slog.DiscardHandler)})
 	var tools []*Tool
 	for _, d := range listed {
-		tree, treeErr := tree.Parse(d.InputSchema)
+		parsed, treeErr := tree.Parse(d.InputSchema)
 		input, inputErr := compile(d.InputSchema)
 		output, outputErr := compile(d.OutputSchema)
-		if err := errors.Join(treeErr, inputErr, outputErr); err != nil {
+		overridden, overrideErr := registry.Override(d.Name, returnEchoed)
+		if err := errors.Join(treeErr, inputErr, outputErr, overrideErr); err != nil {
 			return nil, fmt.Errorf("%s: %w", d.Name, err)
 		}
-		tools = append(tools, &Tool{d.Name, tree, registry, input, output, slices.Contains(d.Tags, OwnWire)})
+		tools = append(tools, &Tool{
+			Name: d.Name, Input: parsed,
+			registry: registry, overridden: overridden,
+			input: input, output: output,
+			ownWire: slices.Contains(d.Tags, OwnWire), wrapped: slices.Contains(d.Tags, Wrapped),
+		})
 	}
 	return tools, nil
 }
@@ -101,8 +119,8 @@ const (
 
 // Check makes one call, and returns an error if the oracles disagree with it.
 func (t *Tool) Check(args string) (Outcome, error) {
-	var received any
-	ctx := context.WithValue(context.Background(), receivedKey{}, &received)
+	e := &echo{toMark: t.ownWire}
+	ctx := context.WithValue(context.Background(), echoKey{}, e)
 	result := t.registry.Call(ctx, runtime.Call{Name: t.Name, Args: []byte(args)})
 	if costly.MatchString(args) {
 		return Refused, nil
@@ -110,17 +128,23 @@ func (t *Tool) Check(args string) (Outcome, error) {
 	verdict := validate(t.input, args)
 
 	switch {
-	case result.Err != nil && (result.Err.Code != "invalid_arguments" || received != nil):
+	case result.Err != nil && t.wrapped && e.marks > 0:
+		return Accepted, nil // and rightly withheld
+	case result.Err != nil && (result.Err.Code != "invalid_arguments" || e.args != nil):
 		return Refused, fmt.Errorf("the tool ran, or failed: %s (%v)", result.Content, result.Err.Cause)
 	case result.Err != nil:
 		// The oracle keeps the last of duplicate keys, and mends invalid UTF-8.
-		if verdict == nil && jsontext.Value(args).IsValid() && slices.ContainsFunc(result.Err.Problems, func(p runtime.Problem) bool { return !excused(p) }) {
+		accepts := verdict == nil && jsontext.Value(args).IsValid()
+		if accepts && slices.ContainsFunc(result.Err.Problems, isInexcusable) {
 			return Refused, fmt.Errorf("the schema accepts what was refused: %s", result.Content)
 		}
 		return Refused, nil
 	}
 	if err := validate(t.output, result.Content); err != nil {
 		return Accepted, fmt.Errorf("the result %s does not fit its schema: %w", result.Content, err)
+	}
+	if err := t.checkGuards(args, e, result.Content); err != nil {
+		return Accepted, err
 	}
 	if len(result.Repairs) > 0 {
 		if verdict == nil {
@@ -134,12 +158,12 @@ func (t *Tool) Check(args string) (Outcome, error) {
 	if t.ownWire {
 		return Accepted, nil
 	}
-	return Accepted, errors.Join(sameDecoding(args, received), sameEncoding(received, result.Content))
+	return Accepted, errors.Join(sameDecoding(args, e.args), sameEncoding(e.args, result.Content))
 }
 
-// excused reports whether p may be a problem with arguments that the oracle accepts.
-func excused(p runtime.Problem) bool {
-	return beyondSchema.MatchString(p.Message) || laxFormat.MatchString(p.Message)
+// isInexcusable reports whether p cannot be a problem with arguments that the oracle accepts.
+func isInexcusable(p runtime.Problem) bool {
+	return !beyondSchema.MatchString(p.Message) && !laxFormat.MatchString(p.Message)
 }
 
 // laxFormat matches the formats of which the oracle takes more than the RFCs do.
@@ -174,7 +198,9 @@ func sameDecoding(args string, received any) error {
 	if decode(args, want.Interface()) != nil {
 		return nil // such as 5.0 for an integer, which JSON Schema allows
 	}
-	if diff := cmp.Diff(want.Elem().Interface(), received, cmpopts.EquateComparable(netip.Addr{}), cmp.Exporter(func(reflect.Type) bool { return true })); diff != "" {
+	everyField := cmp.Exporter(func(reflect.Type) bool { return true })
+	diff := cmp.Diff(want.Elem().Interface(), received, cmpopts.EquateComparable(netip.Addr{}), everyField)
+	if diff != "" {
 		return fmt.Errorf("decoded otherwise than by encoding/json (-want +got):\n%s", diff)
 	}
 	return nil

@@ -2,6 +2,7 @@ package oracle_test
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"slices"
@@ -18,21 +19,37 @@ import (
 // holds each against the oracles. TOOLGEN_TEST_SEED tries other types.
 func TestRandomTypes(t *testing.T) {
 	seed, _ := strconv.ParseUint(os.Getenv("TOOLGEN_TEST_SEED"), 10, 64)
-	source := typeSource{Rand: rand.New(rand.NewPCG(seed, 0))}
+	source := typeSource{Rand: rand.New(rand.NewPCG(seed, 0)), wrapped: map[string]string{}}
 	for i := range 120 {
 		source.tool(i%3 == 0)
 	}
 	m := scratch.New(t, scratch.Toolgen+"/random") // a path that may import this package
 	m.Write("types.go", preamble+strings.Join(source.decls, "\n"))
 	m.Write("types_test.go", randomTest)
-
-	packages, err := gen.Load(gen.Config{Dir: m.Dir}, ".")
-	if err != nil {
-		t.Fatal(err)
+	load := func() *gen.Package {
+		m.Write("wrapped.go", wrappedPreamble+strings.Join(slices.Sorted(maps.Values(source.wrapped)), "\n"))
+		packages, err := gen.Load(gen.Config{Dir: m.Dir}, ".")
+		if err != nil {
+			t.Fatal(err)
+		}
+		return packages[0]
 	}
-	files, err := packages[0].Files()
+
+	// Generation refuses the wrappers that visibly hold a hidden field. The rest must be safe.
+	all := len(source.wrapped)
+	for _, d := range load().Diagnostics {
+		if name, _, ok := strings.Cut(d.Message, "(): "); ok && strings.Contains(d.Message, "would bypass") {
+			delete(source.wrapped, name)
+		}
+	}
+	if left := len(source.wrapped); left == 0 || left == all {
+		t.Errorf("%d of %d wrappers are accepted, which is too one-sided to show much", left, all)
+	}
+
+	pkg := load()
+	files, err := pkg.Files()
 	if err != nil {
-		t.Fatal(err, slices.DeleteFunc(packages[0].Diagnostics, func(d gen.Diagnostic) bool { return d.Warning }))
+		t.Fatal(err, slices.DeleteFunc(pkg.Diagnostics, func(d gen.Diagnostic) bool { return d.Warning }))
 	}
 	if err := gen.Write(files); err != nil {
 		t.Fatal(err)
@@ -93,6 +110,15 @@ type Box[T any] struct {
 }
 `
 
+const wrappedPreamble = `package random
+
+import (
+	"context"
+
+	"github.com/toolgen/toolgen/internal/oracle"
+)
+`
+
 // A goType is a type as source text, with the constraints that suit it.
 type goType struct {
 	text        string
@@ -120,6 +146,7 @@ var (
 type typeSource struct {
 	*rand.Rand
 	decls   []string
+	wrapped map[string]string // the tools that return a wrapper, by name
 	names   int
 	ownWire bool
 }
@@ -131,11 +158,14 @@ func (s *typeSource) name() string {
 
 func (s *typeSource) tool(ownWire bool) {
 	s.ownWire = ownWire
-	args, tag := s.structure(0), ""
+	args, head := s.structure(0), "// Returns its arguments.\n//\n//tool:read\n"
 	if ownWire {
-		tag = "//tool:tag " + oracle.OwnWire + "\n"
+		head += "//tool:tag " + oracle.OwnWire + "\n"
+		s.wrapped["Wrap"+args] = fmt.Sprintf("%s//tool:tag %s\nfunc Wrap%s(ctx context.Context, a %[3]s) oracle.Wrapper[%[3]s] {\n"+
+			"return oracle.Wrap(oracle.Echo(ctx, a))\n}\n", head, oracle.Wrapped, args)
 	}
-	s.decls = append(s.decls, fmt.Sprintf("// Returns its arguments.\n//\n//tool:read\n%sfunc Echo%s(ctx context.Context, a %[2]s) %[2]s { return oracle.Echo(ctx, a) }\n", tag, args))
+	s.decls = append(s.decls,
+		fmt.Sprintf("%sfunc Echo%s(ctx context.Context, a %[2]s) %[2]s { return oracle.Echo(ctx, a) }\n", head, args))
 }
 
 func (s *typeSource) any(depth int) goType {
@@ -151,7 +181,12 @@ func (s *typeSource) any(depth int) goType {
 		keys := []string{"string", "string", "int", "uint8", "Color", "netip.Addr"}
 		return goType{"map[" + keys[s.IntN(len(keys))] + "]" + s.any(depth+1).text, nil}
 	case choice < 7:
-		return goType{s.structure(depth + 1), nil}
+		name := s.structure(depth + 1)
+		if s.IntN(3) == 0 {
+			s.decls = append(s.decls, "type View"+name+" "+name+"\n")
+			name = "View" + name
+		}
+		return goType{name, nil}
 	case choice < 8:
 		return goType{"Box[" + s.any(depth+1).text + "]", nil}
 	case choice < 9:
@@ -203,6 +238,9 @@ func (s *typeSource) structure(depth int) string {
 		default:
 			fmt.Fprintf(&fields, "%s%s %s `json:\"%s%s\"`\n", s.directives(t), field, t.text, key, options)
 		}
+	}
+	if s.ownWire && s.IntN(3) == 0 {
+		fmt.Fprintf(&fields, "//tool:hide\nHidden string `json:\"%s\"`\n", []string{"", "hidden", "a", "B"}[s.IntN(4)])
 	}
 	s.decls = append(s.decls, "type "+name+" struct {\n"+fields.String()+"}\n")
 	return name

@@ -34,8 +34,19 @@ func (w *Writer) Any(value any) {
 	case map[string]any:
 		WriteMap(w, &v, WriteString, WriteAny)
 	default:
-		w.value(addressable(reflect.ValueOf(value)))
+		held := addressable(reflect.ValueOf(value))
+		w.tag = w.tagOf(pointee(held.Type()))
+		w.value(held)
+		w.tag = "" // if it was nil
 	}
+}
+
+// tagOf returns the tag that t has as the member of a union, or "".
+func (w *Writer) tagOf(t reflect.Type) string {
+	if tag, ok := w.preferred.tags[t]; ok {
+		return tag
+	}
+	return planOf(t).tag
 }
 
 // Result is [Writer.Any] for the whole of a result, where a string is plain text
@@ -78,7 +89,7 @@ func pointerTo(v reflect.Value) any {
 
 // writerOf returns the registered writer of t, or nil.
 func (w *Writer) writerOf(t reflect.Type) func(*Writer, any) {
-	if write := w.preferred[t]; write != nil {
+	if write := w.preferred.writers[t]; write != nil {
 		return write
 	}
 	return planOf(t).write

@@ -17,6 +17,7 @@ import (
 type plan struct {
 	write  func(w *Writer, pointer any) // its registered writer, if it has one
 	form   form
+	tag    string // see Member
 	guard  Guard
 	fields []field // of a struct, in the order that they are written
 
@@ -53,6 +54,7 @@ func planOf(t reflect.Type) *plan {
 	defer registered.Unlock()
 	p := &plan{
 		write:           registered.writers[t],
+		tag:             registered.tags[t],
 		form:            formOf(t),
 		guard:           registered.guardOf(t),
 		worthInspecting: registered.mayHoldGuard(t, map[reflect.Type]bool{}),

@@ -18,7 +18,7 @@ import (
 // the result of a hand-made tool, comes to be written as generated code writes it.
 
 // A Rule says how to treat the values of a type. It is a [Guard], or comes from
-// [TypeWriter] or [SecretTypeWriter].
+// [TypeWriter], [SecretTypeWriter] or [Member].
 type Rule interface{ addTo(*Types) }
 
 // A Guard says which parts of a type to hold back. It names the type in text,
@@ -75,15 +75,32 @@ func SecretTypeWriter[T any](write func(*Writer, *T)) Rule {
 	})
 }
 
-// Types is a set of rules. Of two writers for one type, it keeps the first.
+// A memberTag is the tag that a struct has in its union.
+type memberTag struct {
+	goType reflect.Type
+	tag    string
+}
+
+func (m memberTag) addTo(t *Types) {
+	if _, known := t.tags[m.goType]; !known {
+		t.tags[m.goType] = m.tag
+	}
+}
+
+// Member returns the rule that a T which an any holds starts with tag; see [Writer.Tag].
+// A value of a union loses its interface type there, and only the tag says what it is.
+func Member[T any](tag string) Rule { return memberTag{reflect.TypeFor[T](), tag} }
+
+// Types is a set of rules. Of two writers or tags for one type, it keeps the first.
 type Types struct {
 	writers map[reflect.Type]func(w *Writer, pointer any)
+	tags    map[reflect.Type]string
 	guards  []Guard
 }
 
 // NewTypes returns a set of rules that hold only where [Writer.Prefer] is given it.
 func NewTypes(rules ...Rule) *Types {
-	t := &Types{writers: map[reflect.Type]func(*Writer, any){}}
+	t := &Types{writers: map[reflect.Type]func(*Writer, any){}, tags: map[reflect.Type]string{}}
 	for _, rule := range rules {
 		rule.addTo(t)
 	}
@@ -107,9 +124,9 @@ func Register[Home any](rules ...Rule) *Types {
 	return NewTypes(rules...)
 }
 
-// Prefer has w use the writers of t, where other packages have registered their
+// Prefer has w use the writers and tags of t, where other packages have registered their
 // own for the same types.
-func (w *Writer) Prefer(t *Types) { w.preferred = t.writers }
+func (w *Writer) Prefer(t *Types) { w.preferred = *t }
 
 // registered holds the rules of every package in the program.
 var registered = struct {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"reflect"
 	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -32,7 +31,7 @@ type Writer struct {
 	depth int    // of pointers, slices and maps; see descend
 	tag   string // members for the next object; see Tag
 
-	preferred map[reflect.Type]func(*Writer, any) // see Prefer
+	preferred Types // see Prefer
 
 	// An iterator is read until ctx ends, or until buf is longer than limit.
 	ctx   context.Context

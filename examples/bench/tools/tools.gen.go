@@ -523,6 +523,11 @@ func (call *toolCallUploadImage) Write(w *wire.Writer) {
 var toolTypes = wire.Register[toolHome](
 	wire.TypeWriter(toolWriteFilter),
 	wire.TypeWriter(toolWriteStep),
+	wire.Member[Both](`"op":"both",`),
+	wire.Member[Contains](`"op":"contains",`),
+	wire.Member[Fill](`"type":"fill",`),
+	wire.Member[Scroll](`"type":"scroll",`),
+	wire.Member[Visit](`"type":"visit",`),
 )
 
 // toolHome stands for this package, whose types toolTypes names without a path.

@@ -19,6 +19,9 @@ func (f *file) typeRules() {
 	for _, t := range f.pkg.Writers {
 		rules = append(rules, f.typeWriter(t))
 	}
+	for _, member := range f.taggedMembers() {
+		rules = append(rules, f.memberRule(member.Type, member.tag))
+	}
 	for _, guard := range f.pkg.Guards {
 		rules = append(rules, f.guard(guard))
 	}
@@ -36,6 +39,41 @@ func (f *file) typeWriter(t *model.Type) jen.Code {
 		rule = "SecretTypeWriter"
 	}
 	return f.wire(rule).Call(f.function(write, t))
+}
+
+// A taggedMember is a member of a union, and the JSON that its object starts with.
+type taggedMember struct {
+	*model.Member
+	tag string
+}
+
+func membersOf(union *model.Type) (members []taggedMember) {
+	if union.TagKey == "" {
+		return nil
+	}
+	for _, member := range union.Members {
+		members = append(members, taggedMember{member, jsonMember(union.TagKey, member.Tag)})
+	}
+	return members
+}
+
+// taggedMembers returns the members of the registered unions, each with the tag that
+// it has in the first of them.
+func (f *file) taggedMembers() (members []taggedMember) {
+	seen := map[*model.Type]bool{}
+	for _, t := range f.pkg.Writers {
+		for _, member := range membersOf(t) {
+			if !seen[member.Type] {
+				seen[member.Type] = true
+				members = append(members, member)
+			}
+		}
+	}
+	return members
+}
+
+func (f *file) memberRule(t *model.Type, tag string) jen.Code {
+	return f.wire("Member").Types(f.spell(t.Go, t.Display)).Call(text(tag))
 }
 
 // marksSecret reports whether t, or one of its own fields, is secret.
@@ -60,10 +98,34 @@ func (f *file) guard(g wire.Guard) jen.Code {
 	return f.wire("Guard").Values(fields...)
 }
 
+// resultRules returns the rules that make a function which overrides a tool write its
+// result as the tool would, where the registered ones would not.
+func (f *file) resultRules(result *model.Result) []jen.Code {
+	if result == nil || result.Media != model.NoMedia {
+		return nil
+	}
+	return append(f.narrowedTypes(result), f.otherTags(result.Type.Core())...)
+}
+
+// otherTags returns a rule for each type that has another tag as a result of type t
+// than the registered one. That is none, if t is the member itself.
+func (f *file) otherTags(t *model.Type) (rules []jen.Code) {
+	asResult := map[string]string{t.Go.String(): ""}
+	for _, member := range membersOf(t) {
+		asResult[member.Type.Go.String()] = member.tag
+	}
+	for _, registered := range f.taggedMembers() {
+		if tag, ok := asResult[registered.Type.Go.String()]; ok && tag != registered.tag {
+			rules = append(rules, f.memberRule(registered.Type, tag))
+		}
+	}
+	return rules
+}
+
 // narrowedTypes returns a rule for each struct of a tool's result that the tool's own
-// //tool:only or //tool:omit applies to, for a function that overrides the tool.
+// //tool:only or //tool:omit applies to.
 func (f *file) narrowedTypes(result *model.Result) (rules []jen.Code) {
-	if result == nil || !result.Notes.Has(directive.Only, directive.Omit) {
+	if !result.Notes.Has(directive.Only, directive.Omit) {
 		return nil
 	}
 	values := []model.Value{result.Value}

@@ -32,7 +32,7 @@ func (f *file) handler(c call) {
 	if c.Result != nil && c.Result.Media != model.NoMedia {
 		method("Media").Index().Add(f.runtime("Media")).Block(f.media(c)...)
 	}
-	if rules := f.narrowedTypes(c.Result); rules != nil {
+	if rules := f.resultRules(c.Result); rules != nil {
 		method("ResultTypes").Op("*").Add(f.wire("Types")).Block(jen.Return(f.wire("NewTypes").Call(rules...)))
 	}
 }

@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"cmp"
 	"strconv"
 	"time"
 
@@ -68,10 +69,10 @@ func (f *file) newRegistry() *registry {
 
 	uses := map[string]int{}
 	for _, tool := range f.pkg.Tools {
-		uses[model.Capitalized(tool.Func.Name)]++
+		uses[tool.Label]++
 	}
 	for _, tool := range f.pkg.Tools {
-		name := model.Capitalized(tool.Func.Name)
+		name := tool.Label
 		if uses[name] > 1 && tool.Func.Receiver != nil {
 			name = model.Capitalized(tool.Func.Receiver.Name) + name
 		}
@@ -123,7 +124,7 @@ func (r *registry) sharedSchemas() {
 		seen[source] = true
 	}
 	for _, c := range r.calls {
-		share(c.Input, "toolInput"+c.Args.Type.Name)
+		share(c.Input, "toolInput"+cmp.Or(c.Args.Type.Name, c.Label))
 		if c.Output != nil {
 			share(c.Output, "toolOutput"+c.Result.Type.Name)
 		}

@@ -64,8 +64,14 @@ func (d toolDecl) goName() string {
 	return d.name.Name
 }
 
-// funcName is goName without any package, receiver or type arguments.
-func (d toolDecl) funcName() string { return cmp.Or(baseName(d.value), d.name).Name }
+// label returns the word that generated names are made of. For another package's
+// function, which may be called no more than Get, that is any //tool:name.
+func (d toolDecl) label() string {
+	if name := d.note.Get(directive.Rename); name != nil && d.value != nil {
+		return model.CamelCase(name.Words[0])
+	}
+	return model.Capitalized(cmp.Or(baseName(d.value), d.name).Name)
+}
 
 // An errorDecl is a variable or type marked //tool:error.
 type errorDecl struct {

@@ -72,7 +72,7 @@ func (b *builder) importedNames(f *file, spec *ast.ImportSpec) []string {
 		names = append(names, u.registryName())
 	}
 	for _, tool := range u.tools {
-		names = append(names, "Tool"+model.Capitalized(tool.funcName()))
+		names = append(names, "Tool"+tool.label())
 	}
 	for _, spec := range u.outputs {
 		names = append(names, outputName(spec))

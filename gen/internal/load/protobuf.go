@@ -26,7 +26,7 @@ import (
 type protoField struct {
 	name     string // in the .proto file
 	number   string
-	required bool   // as proto2 has it
+	required bool // as proto2 has it
 	omitWhen []model.Emptiness
 	access   *model.Access
 	problem  string // why generated code cannot reach it

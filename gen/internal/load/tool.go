@@ -144,6 +144,7 @@ func (b *builder) tool(fn *toolFunc) *model.Tool {
 			Idempotent:  n.Has(directive.Idempotent),
 			Untrusted:   n.Has(directive.Untrusted),
 		},
+		Label:  fn.label(),
 		Pos:    b.position(fn.name.Pos()),
 		DocPos: n.pos,
 		Notes:  n.Set,

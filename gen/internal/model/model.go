@@ -51,6 +51,7 @@ type Tool struct {
 	// Its Input, Output and Examples are nil until describe has run.
 	tree.Tool
 
+	Label   string         // for generated names: the function's own name, if the user chose that
 	Pos     token.Position // of the function's name
 	DocPos  token.Position
 	Notes   directive.Set

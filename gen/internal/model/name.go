@@ -2,6 +2,7 @@ package model
 
 import (
 	"strconv"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -13,6 +14,15 @@ func Capitalized(name string) string {
 		return ""
 	}
 	return string(unicode.ToUpper(first)) + name[size:]
+}
+
+// CamelCase returns a name such as "get_issue" as "GetIssue".
+func CamelCase(name string) string {
+	var joined strings.Builder
+	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '_' || r == '-' }) {
+		joined.WriteString(Capitalized(word))
+	}
+	return joined.String()
 }
 
 // Names is a set of names that are taken.

@@ -146,6 +146,9 @@ func (call *toolCallRepeatExpr) Write(w *wire.Writer) {
 // time: inside an any, or from a hand-made or an overridden tool.
 var toolTypes = wire.Register[toolHome](
 	wire.TypeWriter(toolWriteExpr),
+	wire.Member[sum](`"op":"sum",`),
+	wire.Member[wait](`"op":"wait",`),
+	wire.Guard{Type: "github.com/toolgen/toolgen/internal/oracle.guarded", Shape: "85c1c73a99cbbb83", Hidden: map[string]string{"Hidden": "Hidden"}},
 )
 
 // toolHome stands for this package, whose types toolTypes names without a path.
