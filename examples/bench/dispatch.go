@@ -31,7 +31,8 @@ func dispatchSection(rounds int) error {
 }
 
 func inputsSection(rounds int) error {
-	heading("Other inputs", "In µs (allocations): no arguments; five of thirteen optional keys, with ten records back; "+
+	heading("Other inputs", "In µs (allocations): no arguments; "+
+		"five of thirteen optional keys, with ten records back; "+
 		"eight items indented, with sorted keys; 25 UUIDs, times and URIs; 500 floats; JSON of no fixed shape; "+
 		"Japanese in \\u escapes; and a file in base64.")
 	return compare(rounds, inputs, comparedPaths)

@@ -55,7 +55,8 @@ func bareCall(page *tools.Page, tool, args string) call {
 }
 
 func growthSection(rounds int) error {
-	heading("Growth", "One call with timeout and log off, at the size named and at a tenth of it. Linear growth is 10×.")
+	heading("Growth", "One call with timeout and log off, at the size named and at a tenth of it. "+
+		"Linear growth is 10×.")
 	table("Call", "A tenth, ms", "Full, ms", "Full, MB allocated", "Growth")
 	ctx := context.Background()
 	for _, c := range growth {

@@ -186,9 +186,10 @@ func (f typed[In, Out]) callJSON(args []byte) (string, error) {
 func (f typed[In, Out]) addToGoSDK(server *mcp.Server, s tools.Schemas, typedResult bool) {
 	tool := &mcp.Tool{Name: s.Name, InputSchema: s.InputSchema}
 	if !typedResult {
-		mcp.AddTool(server, tool, func(_ context.Context, _ *mcp.CallToolRequest, in In) (*mcp.CallToolResult, any, error) {
+		untyped := func(_ context.Context, _ *mcp.CallToolRequest, in In) (*mcp.CallToolResult, any, error) {
 			return nil, f(in), nil
-		})
+		}
+		mcp.AddTool(server, tool, untyped)
 		return
 	}
 	tool.OutputSchema = s.OutputSchema

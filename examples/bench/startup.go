@@ -38,7 +38,8 @@ func startupSection(m module, rounds int) error {
 	ours := samples[0]
 	table("Path", "ms", "Allocations", "Times toolgen's")
 	row("toolgen, `Tools()` and a first call with default guards", millis(ours.CPU), fmt.Sprint(ours.Allocs), "")
-	for i, name := range []string{"MCP go-sdk, inferring schemas from the types", "MCP go-sdk, given toolgen's schemas"} {
+	peers := []string{"MCP go-sdk, inferring schemas from the types", "MCP go-sdk, given toolgen's schemas"}
+	for i, name := range peers {
 		peer := samples[1+i]
 		row(name, millis(peer.CPU), fmt.Sprint(peer.Allocs), times(ratio(peer.CPU, ours.CPU)))
 	}

@@ -114,7 +114,8 @@ func newCatalog(listed []listedTool, n int) (catalog, error) {
 	for i := range searches {
 		words := strings.Fields(tools[i*n/searches].Description)
 		query := strings.Join(words[:min(len(words), wordsEach)], " ")
-		c.searches = append(c.searches, runtime.Call{Name: runtime.FindTools, Args: []byte(`{"query":` + encode(query) + `}`)})
+		args := `{"query":` + encode(query) + `}`
+		c.searches = append(c.searches, runtime.Call{Name: runtime.FindTools, Args: []byte(args)})
 	}
 	return c, nil
 }

@@ -22,12 +22,14 @@ func Name(name string, names []string) string {
 	for _, candidate := range names {
 		known = tree.AppendFolded(known[:0], []byte(candidate))
 		shorter, longer := min(len(sent), len(known)), max(len(sent), len(known))
-		within := shorter >= 3 && (bytes.Contains(sent, known) || bytes.Contains(known, sent))
+		contained := shorter >= 3 && (bytes.Contains(sent, known) || bytes.Contains(known, sent))
 		tolerated := (longer + 1) / 3
-		if !within && longer-shorter > tolerated {
+		if !contained && longer-shorter > tolerated {
 			continue
 		}
-		if distance := editDistance(sent, known); (within || distance <= tolerated) && (nearest == "" || distance < least) {
+		distance := editDistance(sent, known)
+		near := contained || distance <= tolerated
+		if near && (nearest == "" || distance < least) {
 			nearest, least = candidate, distance
 		}
 	}

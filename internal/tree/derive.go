@@ -73,7 +73,8 @@ func (s *Schema) derive() error {
 		return s.deriveTag()
 	}
 	s.nullable = s.Type == Null || s.Type == Any
-	s.bounded = s.Enum != nil || cmp.Or(s.Minimum, s.Maximum, s.ExclusiveMinimum, s.ExclusiveMaximum, s.MultipleOf) != nil
+	anyBound := cmp.Or(s.Minimum, s.Maximum, s.ExclusiveMinimum, s.ExclusiveMaximum, s.MultipleOf)
+	s.bounded = anyBound != nil || s.Enum != nil
 	if format, enforced := formats.Lookup(s.Format); enforced {
 		s.format = format.Fits
 	}

@@ -203,7 +203,8 @@ func (g generator) keywords(depth int) []string {
 		return []string{union + g.some(2, typed) + "," + g.pick([]string{typed(), child()}) + "]"}
 	case choice == 3:
 		tagged := func() string {
-			return `{"type":"object","required":["k"],"properties":{"a":` + child() + `,"k":{"const":` + g.pick(keys) + `}}}`
+			properties := `{"a":` + child() + `,"k":{"const":` + g.pick(keys) + `}}`
+			return `{"type":"object","required":["k"],"properties":` + properties + `}`
 		}
 		return []string{union + g.some(2, tagged) + "]"}
 	}

@@ -20,7 +20,7 @@ func (s *Schema) JSON() []byte { return escapeHTML(s.encode(encoder{prose: true}
 // marked. [Parse] turns it back into the same tree.
 func (s *Schema) Source() []byte { return s.encode(encoder{prose: true, secrets: true}) }
 
-// Contract returns s less its descriptions and examples. It changes only when
+// Contract returns s without its descriptions and examples. It changes only when
 // what a call may hold, or what it means, does.
 func (s *Schema) Contract() []byte { return s.encode(encoder{}) }
 
@@ -127,8 +127,8 @@ func (e *encoder) arrayKeywords(s *Schema) {
 }
 
 func (e *encoder) objectKeywords(s *Schema) {
-	// OpenAI refuses a root object without "properties".
-	if len(s.Properties) > 0 || s.Closed || s == e.root && s.Type == Object {
+	rootObject := s == e.root && s.Type == Object // OpenAI refuses one without "properties"
+	if len(s.Properties) > 0 || s.Closed || rootObject {
 		var required []string
 		e.key("properties").object(func() {
 			for _, p := range s.Properties {
@@ -138,7 +138,8 @@ func (e *encoder) objectKeywords(s *Schema) {
 				}
 			}
 		})
-		if list(e, "required", required, e.string); required == nil && e.alwaysRequired {
+		list(e, "required", required, e.string)
+		if required == nil && e.alwaysRequired {
 			e.key("required").raw("[]")
 		}
 	}

@@ -34,7 +34,7 @@ func forLocalServer(s *Schema) *Schema {
 
 const anyValue = "Any JSON value."
 
-// withoutDefs returns the keywords of s as JSON, less prose and definitions.
+// withoutDefs returns the keywords of s as JSON, without prose or definitions.
 func (s *Schema) withoutDefs() []byte {
 	var e encoder
 	e.schema(s)
@@ -85,7 +85,8 @@ func llamaCarries(s *Schema, k keyword) bool {
 		count, _ := strconv.Atoi(k.value)
 		return count < tooManyRepeats
 	case "pattern":
-		return llamaPattern.MatchString(k.value) && !llamaFlags.MatchString(k.value) && !patternHas(k.value, admitsUnescaped)
+		knownSyntax := llamaPattern.MatchString(k.value) && !llamaFlags.MatchString(k.value)
+		return knownSyntax && !patternHas(k.value, admitsUnescaped)
 	}
 	return true
 }
@@ -110,7 +111,9 @@ func admitsUnescaped(re *syntax.Regexp) bool {
 		return false
 	}
 	for i := 0; i < len(re.Rune); i += 2 {
-		if low, high := re.Rune[i], re.Rune[i+1]; low < ' ' || low <= '"' && '"' <= high || low <= '\\' && '\\' <= high {
+		low, high := re.Rune[i], re.Rune[i+1]
+		includes := func(c rune) bool { return low <= c && c <= high }
+		if low < ' ' || includes('"') || includes('\\') {
 			return true
 		}
 	}

@@ -50,7 +50,8 @@ func ParseLiteral(text string) (Number, error) {
 
 	whole, fraction, _ := strings.Cut(mantissa, ".")
 	padded := strings.TrimLeft(whole+fraction, "0")
-	if n.digits = strings.TrimRight(padded, "0"); n.digits == "" {
+	n.digits = strings.TrimRight(padded, "0")
+	if n.digits == "" {
 		n.exponent = 0
 		return n, nil
 	}

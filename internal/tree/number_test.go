@@ -11,8 +11,9 @@ import (
 func TestNumbersAgreeWithRationals(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	number := func() (Number, *big.Rat) {
-		text := fmt.Sprint([]string{"", "-"}[random.IntN(2)], random.IntN(4)*random.IntN(60))
-		text = strings.ReplaceAll(text, " ", "") + []string{"", ".0", ".5", ".250", ".01"}[random.IntN(5)] + []string{"", "", "e2", "E-1", "e+30"}[random.IntN(5)]
+		pick := func(from ...string) string { return from[random.IntN(len(from))] }
+		whole := pick("", "-") + fmt.Sprint(random.IntN(4)*random.IntN(60))
+		text := whole + pick("", ".0", ".5", ".250", ".01") + pick("", "", "e2", "E-1", "e+30")
 		n, err := ParseNumber(text)
 		if err != nil {
 			t.Fatal(err)

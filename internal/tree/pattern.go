@@ -20,7 +20,8 @@ func ParsePattern(source string) (*Pattern, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Pattern{source, layoutOf(tree), sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })}, nil
+	compile := func() *regexp.Regexp { return regexp.MustCompile(source) }
+	return &Pattern{source: source, layout: layoutOf(tree), compiled: sync.OnceValue(compile)}, nil
 }
 
 // String returns the source of p.
@@ -44,7 +45,9 @@ type run struct {
 
 // layoutOf returns the layout of a pattern, or nil if it has none.
 func layoutOf(tree *syntax.Regexp) (l layout) {
-	if tree.Op != syntax.OpConcat || tree.Sub[0].Op != syntax.OpBeginText || tree.Sub[len(tree.Sub)-1].Op != syntax.OpEndText {
+	anchored := tree.Op == syntax.OpConcat &&
+		tree.Sub[0].Op == syntax.OpBeginText && tree.Sub[len(tree.Sub)-1].Op == syntax.OpEndText
+	if !anchored {
 		return nil
 	}
 	for _, part := range tree.Sub[1 : len(tree.Sub)-1] {

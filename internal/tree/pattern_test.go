@@ -27,13 +27,16 @@ func TestLayoutsAgreeWithRegexp(t *testing.T) {
 	for range 3000 {
 		var source strings.Builder
 		for range random.IntN(4) {
-			source.WriteString(pick(1, "a", "b", "é", "[ab]", "[^a]", "[aA]", "[0-9]", ".", "(?:ab)", "(?:a|1)", "(?i:b)") + pick(1, "", "", "*", "+", "?", "{2}", "{0,2}", "{1,}", "+?"))
+			source.WriteString(pick(1, "a", "b", "é", "[ab]", "[^a]", "[aA]", "[0-9]", ".", "(?:ab)", "(?:a|1)", "(?i:b)"))
+			source.WriteString(pick(1, "", "", "*", "+", "?", "{2}", "{0,2}", "{1,}", "+?"))
 		}
-		pattern := regexp.MustCompile(pick(1, "^", "^", "^", "", "(?m:^)") + source.String() + pick(1, "$", "$", "$", "", "|1$"))
+		start, end := pick(1, "^", "^", "^", "", "(?m:^)"), pick(1, "$", "$", "$", "", "|1$")
+		pattern := regexp.MustCompile(start + source.String() + end)
 		l := layoutFor(t, pattern.String())
 		for range 50 {
 			if text := pick(random.IntN(5), "a", "a", "b", "A", "1", "é", "\n"); l.fits(text) {
-				if fitted++; !pattern.MatchString(text) {
+				fitted++
+				if !pattern.MatchString(text) {
 					t.Fatalf("the layout of %s takes %q", pattern, text)
 				}
 			}

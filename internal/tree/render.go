@@ -41,14 +41,17 @@ func checkFormat(f schema.Format) error {
 	switch f.Provider {
 	case schema.Anthropic, schema.OpenAI, schema.OpenAIChat:
 		if f.Strict && f.Local {
-			return fmt.Errorf("the %s rendering cannot be both strict and local: Ollama and llama.cpp have no strict mode", f.Provider)
+			return fmt.Errorf("the %s rendering cannot be both strict and local: "+
+				"Ollama and llama.cpp have no strict mode", f.Provider)
 		}
 	case schema.Gemini, schema.MCP:
 		if f.Strict || f.Local {
-			return fmt.Errorf("%s has no strict or local rendering: only %s, %s and %s do", f.Provider, schema.Anthropic, schema.OpenAI, schema.OpenAIChat)
+			return fmt.Errorf("%s has no strict or local rendering: only %s, %s and %s do",
+				f.Provider, schema.Anthropic, schema.OpenAI, schema.OpenAIChat)
 		}
 	default:
-		return fmt.Errorf("unknown provider %q: want %s, %s, %s, %s or %s", f.Provider, schema.Anthropic, schema.OpenAI, schema.OpenAIChat, schema.Gemini, schema.MCP)
+		return fmt.Errorf("unknown provider %q: want %s, %s, %s, %s or %s",
+			f.Provider, schema.Anthropic, schema.OpenAI, schema.OpenAIChat, schema.Gemini, schema.MCP)
 	}
 	return nil
 }

@@ -95,7 +95,8 @@ func TestRenderRefusesMisuse(t *testing.T) {
 		{Provider: schema.OpenAI, Strict: true, Local: true}: "both strict and local",
 		{Provider: schema.OpenAI}:                            "not an object",
 	} {
-		if _, err := tree.Render([]tree.Tool{toolOf(t, "t", `{"type":"string"}`)}, f); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := tree.Render([]tree.Tool{toolOf(t, "t", `{"type":"string"}`)}, f)
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v: error %v, want %q", f, err, want)
 		}
 	}
@@ -106,28 +107,38 @@ func TestDialectsOfOneValue(t *testing.T) {
 		format      schema.Format
 		value, want string // want is "" for no change
 	}{
-		{anthropicStrict, `{"type":"integer","description":"Size.","minimum":1,"maximum":9,"default":5}`, `{"type":"integer","description":"Size.\n(minimum: 1; maximum: 9)","default":5}`},
+		{anthropicStrict, `{"type":"integer","description":"Size.","minimum":1,"maximum":9,"default":5}`,
+			`{"type":"integer","description":"Size.\n(minimum: 1; maximum: 9)","default":5}`},
 		{anthropicStrict, `{"type":"string","format":"uri","pattern":"^a{4}$"}`, ""},
-		{anthropicStrict, `{"type":"string","maxLength":3,"pattern":"^a{1,500}$"}`, `{"type":"string","description":"(maxLength: 3; pattern: ^a{1,500}$)"}`},
-		{anthropicStrict, `{"type":"string","pattern":"\\ba","allOf":[{"pattern":"b"},{"pattern":"c"}]}`, `{"type":"string","description":"(pattern: \\ba; pattern: c)","pattern":"b"}`},
+		{anthropicStrict, `{"type":"string","maxLength":3,"pattern":"^a{1,500}$"}`,
+			`{"type":"string","description":"(maxLength: 3; pattern: ^a{1,500}$)"}`},
+		{anthropicStrict, `{"type":"string","pattern":"\\ba","allOf":[{"pattern":"b"},{"pattern":"c"}]}`,
+			`{"type":"string","description":"(pattern: \\ba; pattern: c)","pattern":"b"}`},
 		{anthropicStrict, `{"type":"array","items":{"type":"boolean"},"minItems":1}`, ""},
-		{anthropicStrict, `{"type":"array","items":{"type":"boolean"},"minItems":2,"uniqueItems":true}`, `{"type":"array","description":"(minItems: 2; uniqueItems: true)","items":{"type":"boolean"}}`},
+		{anthropicStrict, `{"type":"array","items":{"type":"boolean"},"minItems":2,"uniqueItems":true}`,
+			`{"type":"array","description":"(minItems: 2; uniqueItems: true)","items":{"type":"boolean"}}`},
 
 		{openAIStrict, `{"type":"number","minimum":1.0,"multipleOf":0.5}`, ""},
 		{openAIStrict, `{"anyOf":[{"type":"string"},{"type":"null"}]}`, ""},
-		{openAIStrict, `{"type":"string","format":"uri","minLength":1,"examples":["a:b"]}`, `{"type":"string","description":"(format: uri; minLength: 1; examples: \"a:b\")"}`},
+		{openAIStrict, `{"type":"string","format":"uri","minLength":1,"examples":["a:b"]}`,
+			`{"type":"string","description":"(format: uri; minLength: 1; examples: \"a:b\")"}`},
 		{openAIStrict, closed("", ""), `{"type":"object","properties":{},"required":[],"additionalProperties":false}`},
-		{openAIStrict, closed(`"n":{"type":"integer","default":5}`, ""), `{"type":"object","properties":{"n":{"description":"(default: 5)","anyOf":[{"type":"integer"},{"type":"null"}]}},"required":["n"],"additionalProperties":false}`},
-		{openAIStrict, closed(`"u":{"anyOf":[{"type":"integer"},{"type":"string"}]}`, ""), `{"type":"object","properties":{"u":{"anyOf":[{"type":"integer"},{"type":"string"},{"type":"null"}]}},"required":["u"],"additionalProperties":false}`},
+		{openAIStrict, closed(`"n":{"type":"integer","default":5}`, ""),
+			`{"type":"object","properties":{"n":{"description":"(default: 5)","anyOf":[{"type":"integer"},{"type":"null"}]}},"required":["n"],"additionalProperties":false}`},
+		{openAIStrict, closed(`"u":{"anyOf":[{"type":"integer"},{"type":"string"}]}`, ""),
+			`{"type":"object","properties":{"u":{"anyOf":[{"type":"integer"},{"type":"string"},{"type":"null"}]}},"required":["u"],"additionalProperties":false}`},
 
 		{chat, `{"type":"string","maxLength":1999,"pattern":"^(?:A|B)-[0-9a-f.-]{4}\\.x?$"}`, ""},
 		{chat, `{"type":"string","maxLength":2000}`, `{"type":"string","description":"(maxLength: 2000)"}`},
-		{chat, `{"type":"integer","minimum":-9223372036854775808,"maximum":9}`, `{"type":"integer","description":"(minimum: -9223372036854775808)","maximum":9}`},
+		{chat, `{"type":"integer","minimum":-9223372036854775808,"maximum":9}`,
+			`{"type":"integer","description":"(minimum: -9223372036854775808)","maximum":9}`},
 
-		{local, `{"type":"integer","description":"Size.","minimum":1,"default":5}`, `{"type":"integer","description":"Size.\n(minimum: 1; default: 5)","minimum":1,"default":5}`},
+		{local, `{"type":"integer","description":"Size.","minimum":1,"default":5}`,
+			`{"type":"integer","description":"Size.\n(minimum: 1; default: 5)","minimum":1,"default":5}`},
 		{local, `{"type":"string","pattern":"a"}`, `{"type":"string","description":"(pattern: a)"}`},
 		{local, `{"type":"array"}`, `{"type":"array","items":{"description":"Any JSON value."}}`},
-		{local, `{"type":"object","additionalProperties":{"type":"integer"}}`, `{"type":"object","description":"(additionalProperties: {\"type\":\"integer\"})","additionalProperties":{"type":"integer"}}`},
+		{local, `{"type":"object","additionalProperties":{"type":"integer"}}`,
+			`{"type":"object","description":"(additionalProperties: {\"type\":\"integer\"})","additionalProperties":{"type":"integer"}}`},
 	} {
 		defs := rendered(t, test.format, toolOf(t, "t", closed(`"v":`+test.value, `,"required":["v"]`)))
 		var got struct{ Properties struct{ V json.RawMessage } }
@@ -138,7 +149,8 @@ func TestDialectsOfOneValue(t *testing.T) {
 			test.want = test.value
 		}
 		if string(got.Properties.V) != test.want || defs.NotStrict != nil {
-			t.Errorf("%+v of %s\n got %s %v\nwant %s", test.format, test.value, got.Properties.V, defs.NotStrict, test.want)
+			t.Errorf("%+v of %s\n got %s %v\nwant %s",
+				test.format, test.value, got.Properties.V, defs.NotStrict, test.want)
 		}
 	}
 }
@@ -149,7 +161,8 @@ func TestChatMovesPatternsThatLlamaMishandles(t *testing.T) {
 		`^a$|^b$`, `^a+?$`, `^(?P<x>a)$`, `^(?i)a$`, `^a]$`, `^a}$`, `^[[:alpha:]]$`, `^a\$`,
 	} {
 		quoted, _ := json.Marshal(pattern)
-		input := inputOf(t, rendered(t, chat, toolOf(t, "t", closed(`"v":{"type":"string","pattern":`+string(quoted)+`}`, ""))))
+		tool := toolOf(t, "t", closed(`"v":{"type":"string","pattern":`+string(quoted)+`}`, ""))
+		input := inputOf(t, rendered(t, chat, tool))
 		if text := string(input); strings.Contains(text, `"pattern"`) || !strings.Contains(text, "(pattern: ") {
 			t.Errorf("%s did not move into the description: %s", pattern, input)
 		}
@@ -180,7 +193,8 @@ func TestReferences(t *testing.T) {
 
 func TestMCPOutput(t *testing.T) {
 	tool := toolOf(t, "t", closed("", ""))
-	if got := tool.MCP(); got.OutputSchema != nil || got.Wrapped || !got.Annotations.ReadOnlyHint || got.Annotations.DestructiveHint {
+	got := tool.MCP()
+	if got.OutputSchema != nil || got.Wrapped || !got.Annotations.ReadOnlyHint || got.Annotations.DestructiveHint {
 		t.Errorf("a read with no result: %+v", got)
 	}
 	tool.Output = parsed(t, closed("", ""))
@@ -229,10 +243,12 @@ func TestToolsThatStayNonStrict(t *testing.T) {
 	} {
 		tool := toolOf(t, "t", closed(test.properties, test.more))
 		got := rendered(t, test.format, tool)
-		if len(got.NotStrict) != 1 || got.NotStrict[0].Tool != "t" || !strings.Contains(got.NotStrict[0].Reason, test.want) {
+		if len(got.NotStrict) != 1 || got.NotStrict[0].Tool != "t" ||
+			!strings.Contains(got.NotStrict[0].Reason, test.want) {
 			t.Errorf("%s: NotStrict = %v, want %q", test.format.Provider, got.NotStrict, test.want)
 		}
-		if normal := rendered(t, schema.Format{Provider: test.format.Provider}, tool); !slices.Equal(got.JSON, normal.JSON) {
+		normal := rendered(t, schema.Format{Provider: test.format.Provider}, tool)
+		if !slices.Equal(got.JSON, normal.JSON) {
 			t.Errorf("%s: %q: the tool differs from its normal rendering", test.format.Provider, test.want)
 		}
 	}
@@ -242,14 +258,16 @@ func TestAnthropicBudgetGoesToTheEarliestToolsThatFit(t *testing.T) {
 	optionals := map[int]int{0: 20, 1: 5, 2: 4}
 	var tools []tree.Tool
 	for i := range 22 {
-		tools = append(tools, toolOf(t, fmt.Sprint("t", i), closed(repeated(optionals[i], `"p%d":{"type":"string"}`), "")))
+		input := closed(repeated(optionals[i], `"p%d":{"type":"string"}`), "")
+		tools = append(tools, toolOf(t, fmt.Sprint("t", i), input))
 	}
 	defs := rendered(t, anthropicStrict, tools...)
 	var names []string
 	for _, fallback := range defs.NotStrict {
 		names = append(names, fallback.Tool)
 	}
-	if strict := strings.Count(string(defs.JSON), `"strict":true`); strict != 20 || !slices.Equal(names, []string{"t1", "t21"}) {
+	strict := strings.Count(string(defs.JSON), `"strict":true`)
+	if strict != 20 || !slices.Equal(names, []string{"t1", "t21"}) {
 		t.Errorf("%d tools are strict and %v are not, want 20 and [t1 t21]", strict, names)
 	}
 }
@@ -260,7 +278,8 @@ func TestAToolRendersAlikeInAnyCompany(t *testing.T) {
 	for _, f := range []schema.Format{anthropicStrict, openAIStrict, chat, local, {Provider: schema.MCP}} {
 		first, second := string(rendered(t, f, a).JSON), string(rendered(t, f, b).JSON)
 		want := strings.TrimSuffix(first, "]") + "," + strings.TrimPrefix(second, "[")
-		if got := string(rendered(t, f, a, b).JSON); got != want || !strings.Contains(first, `"a.Node"`) || !strings.Contains(second, `"b.Node"`) {
+		got := string(rendered(t, f, a, b).JSON)
+		if got != want || !strings.Contains(first, `"a.Node"`) || !strings.Contains(second, `"b.Node"`) {
 			t.Errorf("%+v\n got %s\nwant %s", f, got, want)
 		}
 	}

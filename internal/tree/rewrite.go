@@ -6,9 +6,13 @@ import (
 	"strings"
 )
 
-// rewrite returns a copy of s, definitions included, on each node of which edit
-// has run, after running on the nodes within it. The copy serves only to be
-// encoded, and edit may change it freely.
+// A dialect is the part of JSON Schema that one provider or mode takes. To render for
+// it, rewrite copies the tree, restrict takes out each keyword that the dialect does
+// not carry, and describe states those in the description. A call is always checked
+// against the original, so nothing that moves stops being enforced.
+
+// rewrite copies s with its definitions, and calls edit on each node of the copy,
+// innermost first. The copy serves only to be encoded, so edit may change it freely.
 func rewrite(s *Schema, edit func(*Schema)) *Schema {
 	defs := map[*Def]*Def{}
 	var visit func(*Schema) *Schema
@@ -107,7 +111,9 @@ func (s *Schema) restrict(carries func(*Schema, keyword) bool) []keyword {
 	number("exclusiveMaximum", &s.ExclusiveMaximum)
 	number("multipleOf", &s.MultipleOf)
 	text("format", &s.Format)
-	s.Base64 = s.Base64 && !drops("contentEncoding", "base64")
+	if s.Base64 && drops("contentEncoding", "base64") {
+		s.Base64 = false
+	}
 	count("minLength", &s.MinLength)
 	count("maxLength", &s.MaxLength)
 	patterns := s.Patterns
@@ -121,7 +127,9 @@ func (s *Schema) restrict(carries func(*Schema, keyword) bool) []keyword {
 	}
 	count("minItems", &s.MinItems)
 	count("maxItems", &s.MaxItems)
-	s.UniqueItems = s.UniqueItems && !drops("uniqueItems", "true")
+	if s.UniqueItems && drops("uniqueItems", "true") {
+		s.UniqueItems = false
+	}
 	text("default", &s.Default)
 	if s.Examples != nil && drops("examples", strings.Join(s.Examples, ", ")) {
 		s.Examples = nil

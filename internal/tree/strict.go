@@ -17,7 +17,7 @@ func checkClosed(s *Schema) error {
 	switch {
 	case s.Contains(func(n *Schema) bool { return n.Type == Object && !n.Closed }):
 		return errors.New(`it takes a map, or an object without "additionalProperties": false`)
-	case s.Contains(func(n *Schema) bool { return n.IsAny() || n.Type == Array && n.Items == nil }):
+	case s.Contains(func(n *Schema) bool { return n.IsAny() || (n.Type == Array && n.Items == nil) }):
 		return errors.New("it takes a value of any type")
 	}
 	return nil
@@ -189,8 +189,9 @@ func anthropicCarries(s *Schema, k keyword) bool {
 		// Anthropic refuses "large" counts without saying where they start.
 		const mostRepeats = 64
 		return !patternHas(k.value, func(re *syntax.Regexp) bool {
-			return re.Op == syntax.OpWordBoundary || re.Op == syntax.OpNoWordBoundary ||
-				re.Op == syntax.OpRepeat && max(re.Min, re.Max) > mostRepeats
+			boundary := re.Op == syntax.OpWordBoundary || re.Op == syntax.OpNoWordBoundary
+			largeCount := re.Op == syntax.OpRepeat && max(re.Min, re.Max) > mostRepeats
+			return boundary || largeCount
 		})
 	}
 	return false

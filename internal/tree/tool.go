@@ -27,7 +27,8 @@ var portableName = regexp.MustCompile(`^[a-zA-Z_][a-zA-Z0-9_-]{0,63}$`)
 // CheckName returns an error unless every provider accepts name for a tool.
 func CheckName(name string) error {
 	if !portableName.MatchString(name) {
-		return fmt.Errorf("%q is not a tool name that every provider accepts: use up to 64 ASCII letters, digits, _ and -, starting with a letter or _", name)
+		return fmt.Errorf("%q is not a tool name that every provider accepts: "+
+			"use up to 64 ASCII letters, digits, _ and -, starting with a letter or _", name)
 	}
 	return nil
 }
@@ -42,7 +43,7 @@ func Fingerprint(tools []Tool) string {
 	return hex.EncodeToString(hash.Sum(nil)[:8])
 }
 
-// Size returns how many bytes of each request describe t, less the provider's framing.
+// Size returns how many bytes of each request describe t, without the provider's framing.
 func (t Tool) Size() int { return len(t.prompt()) }
 
 // prompt returns what a model reads of t.

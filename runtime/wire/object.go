@@ -160,7 +160,10 @@ func (r *Reader) nextDefault(f *frame) bool {
 			r.problem("missing; expected " + expectation(r.node, r.nullable))
 		case r.mode == comparing:
 		case value[0] == 'n' && !r.nullable: // many schemas say "optional" with a default of null
+		case r.defaults > maxDefaults(len(r.sources[0].data)):
+			r.stop(r.path(), "the defaults within defaults are too many to fill in")
 		default:
+			r.defaults++
 			r.substitute(value)
 			return true
 		}
@@ -168,3 +171,7 @@ func (r *Reader) nextDefault(f *frame) bool {
 	}
 	return false
 }
+
+// maxDefaults bounds the defaults for arguments of the given size. A default may be
+// an object that has defaults in turn, so a short schema can ask for 2^100 of them.
+func maxDefaults(size int) int { return 100_000 + 100*size }

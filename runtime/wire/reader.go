@@ -68,6 +68,7 @@ type state struct {
 	in           *source // the top of the stack: sources[sourceCount-1]
 	sourceCount  int
 	uniqueArrays int // how many open arrays have uniqueItems
+	defaults     int // how many have been filled in
 	stopped      bool
 	beyondLimits bool            // of nesting, or of a number's size
 	shortStrings strings.Builder // see newString
@@ -170,13 +171,14 @@ func (r *Reader) recoverFrom(err error) bool {
 		return r.advance()
 	}
 	syntax, ok := errors.AsType[*jsontext.SyntacticError](err)
+	const invalid = "expected valid JSON, but there is a fault at byte %d"
 	switch {
 	case !ok || errors.Is(err, io.ErrUnexpectedEOF):
 		r.stop("", "the JSON is cut off; expected the whole of it")
 	case r.input.Schema.HasSecret(): // the cause quotes the text around the fault
-		r.stop("", fmt.Sprintf("expected valid JSON, but there is a fault at byte %d", syntax.ByteOffset))
+		r.stop("", fmt.Sprintf(invalid, syntax.ByteOffset))
 	default:
-		r.stop("", fmt.Sprintf("expected valid JSON, but there is a fault at byte %d: %v", syntax.ByteOffset, syntax.Err))
+		r.stop("", fmt.Sprintf(invalid+": %v", syntax.ByteOffset, syntax.Err))
 	}
 	return false
 }

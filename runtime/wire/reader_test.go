@@ -42,13 +42,18 @@ func TestRepairs(t *testing.T) {
 	for _, test := range []struct{ args, want, repaired string }{
 		{`{"text":"a"}`, `{"text":"a","max_age":7}`, ""},
 		{` {"max_age" : 1e1, "\u0074ext":"\u0061"} `, `{"max_age":10,"text":"a"}`, ""},
-		{`{"text":"[1]","note":null,"extra":{"Text":"5"},"max_age":0}`, `{"text":"[1]","note":null,"extra":{"Text":"5"},"max_age":0}`, ""},
-		{`{"text":4521.50,"max_age":"5","open":"true"}`, `{"text":"4521.50","max_age":5,"open":true}`, "/text /max_age /open"},
+		{`{"text":"[1]","note":null,"extra":{"Text":"5"},"max_age":0}`,
+			`{"text":"[1]","note":null,"extra":{"Text":"5"},"max_age":0}`, ""},
+		{`{"text":4521.50,"max_age":"5","open":"true"}`,
+			`{"text":"4521.50","max_age":5,"open":true}`, "/text /max_age /open"},
 		{`{"text":"a","max_age":null,"tags":null}`, `{"text":"a","max_age":7}`, "/max_age /tags"},
-		{`{"TEXT":"a","maxAge":1,"state":"In-Progress"}`, `{"text":"a","max_age":1,"state":"in_progress"}`, "/text /max_age /state"},
-		{`{"text":"a","tags":" [\"x\", 1] ","max_age":1}`, `{"text":"a","tags":["x","1"],"max_age":1}`, "/tags /tags/1"},
+		{`{"TEXT":"a","maxAge":1,"state":"In-Progress"}`,
+			`{"text":"a","max_age":1,"state":"in_progress"}`, "/text /max_age /state"},
+		{`{"text":"a","tags":" [\"x\", 1] ","max_age":1}`,
+			`{"text":"a","tags":["x","1"],"max_age":1}`, "/tags /tags/1"},
 		{`{"text":"True","open":"False"}`, `{"text":"True","open":false,"max_age":7}`, "/open"},
-		{"{\n\"max_age\":1,\"text\":\"a\\\"\n\tb\",\n\"tags\":[\"\x00\"]}", `{"max_age":1,"text":"a\"\n\tb","tags":["\u0000"]}`, " "},
+		{"{\n\"max_age\":1,\"text\":\"a\\\"\n\tb\",\n\"tags\":[\"\x00\"]}",
+			`{"max_age":1,"text":"a\"\n\tb","tags":["\u0000"]}`, " "},
 		{`{"text":"a","tags":"[\"x\ny\"]"}`, `{"text":"a","tags":["x\ny"],"max_age":7}`, "/tags"},
 		{"{\"text\":\"\n\"}{\"text\":\"\n\"}", `{"text":"\n","max_age":7}`, "   "},
 		{`"{\"text\":\"a\"}"`, `{"text":"a","max_age":7}`, " "},
@@ -148,7 +153,8 @@ func TestLimits(t *testing.T) {
 	} {
 		_, report := canonical(parse(t, test.schema), test.value)
 		if len(report.Problems) != test.problems || len(report.Repairs) != test.repairs {
-			t.Errorf("%s: %d repairs and the problems %.300v", test.name, len(report.Repairs), fmt.Sprint(report.Problems))
+			t.Errorf("%s: %d repairs and the problems %.300v",
+				test.name, len(report.Repairs), fmt.Sprint(report.Problems))
 		}
 	}
 }
@@ -263,7 +269,8 @@ func TestUnionsFindALateTag(t *testing.T) {
 	// The inner tags are noted or not, by the size of the text, and a line break moves them.
 	for _, text := range []string{"a", "a\nb", strings.Repeat("long\n", 50), strings.Repeat("long", 50)} {
 		nest := func(quoted string) string {
-			return strings.Repeat(`{"of":`, 5) + `{"text":` + quoted + `,"op":"text"}` + strings.Repeat(`,"op":"not"}`, 5)
+			innermost := `{"text":` + quoted + `,"op":"text"}`
+			return strings.Repeat(`{"of":`, 5) + innermost + strings.Repeat(`,"op":"not"}`, 5)
 		}
 		if got, report := canonical(s, nest(`"`+text+`"`)); string(got) != nest(strconv.Quote(text)) {
 			t.Errorf("%q gave %s with %v", text, got, report.Problems)
@@ -301,5 +308,17 @@ func TestDuplicateFreeKeys(t *testing.T) {
 				t.Errorf("%s gave %v", args, report.Problems)
 			}
 		}
+	}
+}
+
+func TestDefaultsCannotMultiplyWithoutEnd(t *testing.T) {
+	var defs strings.Builder
+	for i := range 60 {
+		next := fmt.Sprintf(`{"$ref":"#/$defs/%d","default":{}}`, i+1)
+		fmt.Fprintf(&defs, `"%d":{"type":"object","properties":{"a":%s,"b":%s}},`, i, next, next)
+	}
+	_, report := canonical(parse(t, `{"$ref":"#/$defs/0","$defs":{`+defs.String()+`"60":{}}}`), "{}")
+	if len(report.Problems) != 1 || !strings.Contains(report.Problems[0].Message, "defaults") {
+		t.Errorf("got %v", report.Problems)
 	}
 }

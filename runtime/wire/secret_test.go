@@ -45,7 +45,8 @@ func TestProblemsQuoteNoSecret(t *testing.T) {
 		`"{\"pin\":\"zq81"`, `"zq81"`, `{"keys":{"zq81":1,"zq81":2}}`,
 	} {
 		report := Input{Schema: parse(t, login)}.Decode([]byte(args), new(credentials))
-		if text := fmt.Sprint(report.Problems, report.Repairs); report.Problems == nil || strings.Contains(text, "zq8") {
+		text := fmt.Sprint(report.Problems, report.Repairs)
+		if report.Problems == nil || strings.Contains(text, "zq8") {
 			t.Errorf("%s gave %s", args, text)
 		}
 	}
