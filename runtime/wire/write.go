@@ -47,6 +47,9 @@ func (w *Writer) float(f float64, bits int) {
 		w.fail(fmt.Errorf("JSON cannot hold %v", f))
 		return
 	}
+	if bits == 64 && w.shortDecimal(f) {
+		return
+	}
 	tiny, huge := 1e-6, 1e21
 	if bits == 32 {
 		tiny, huge = float64(float32(tiny)), float64(float32(huge))
@@ -56,6 +59,28 @@ func (w *Writer) float(f float64, bits int) {
 	} else {
 		w.literal(strings.Replace(strconv.FormatFloat(f, 'e', -1, bits), "e-0", "e-", 1))
 	}
+}
+
+// shortDecimal writes f if it has at most three decimal places, as a price has, and
+// reports whether it did. No two decimals of 15 digits share a float64, so these
+// are the digits that strconv would take much longer to find.
+func (w *Writer) shortDecimal(f float64) bool {
+	if f <= 0 || f >= 1e12 {
+		return false
+	}
+	thousandths := uint64(f*1000 + 0.5)
+	if float64(thousandths)/1000 != f {
+		return false
+	}
+	w.buf = strconv.AppendUint(w.buf, thousandths/1000, 10)
+	if rest := thousandths % 1000; rest != 0 {
+		w.buf = append(w.buf, '.')
+		for ; rest != 0; rest = rest % 100 * 10 {
+			w.buf = append(w.buf, '0'+byte(rest/100))
+		}
+	}
+	w.buf = append(w.buf, ',')
+	return true
 }
 
 // WriteNumber writes a number with its digits, and 0 for "".

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -88,7 +89,9 @@ func (w *Writer) Tag(member string) *Writer {
 
 // Key writes a key that needs no escaping, and returns w for its value.
 func (w *Writer) Key(name string) *Writer {
-	w.buf = append(append(append(w.buf, '"'), name...), '"', ':')
+	w.buf = append(w.buf, '"')
+	w.buf = append(w.buf, name...)
+	w.buf = append(w.buf, '"', ':')
 	return w
 }
 
@@ -123,11 +126,41 @@ func (w *Writer) JSON(value []byte) {
 	w.buf = append(buf, ',')
 }
 
-func (w *Writer) literal(text string) { w.buf = append(append(w.buf, text...), ',') }
+// An append straight to w.buf stores only its length. Any other assignment stores a
+// pointer too, which is slow while the garbage collector runs.
 
-func (w *Writer) string(text string) { w.buf = append(appendString(w.buf, text), ',') }
+func (w *Writer) literal(text string) {
+	w.buf = append(w.buf, text...)
+	w.buf = append(w.buf, ',')
+}
 
-func (w *Writer) end(bracket byte) { w.buf = append(appendEnd(w.buf, bracket), ',') }
+func (w *Writer) string(text string) {
+	for i := range len(text) {
+		if !plainBytes[text[i]] {
+			w.buf = append(appendString(w.buf, text), ',')
+			return
+		}
+	}
+	w.buf = append(w.buf, '"')
+	w.buf = append(w.buf, text...)
+	w.buf = append(w.buf, '"', ',')
+}
+
+// plainBytes are the ASCII characters that a JSON string holds as they are.
+var plainBytes = func() (plain [256]bool) {
+	for c := ' '; c < utf8.RuneSelf; c++ {
+		plain[c] = c != '"' && c != '\\'
+	}
+	return plain
+}()
+
+// end closes an object or array, in place of the comma after its last value.
+func (w *Writer) end(bracket byte) {
+	if last := len(w.buf) - 1; w.buf[last] == ',' {
+		w.buf = w.buf[:last]
+	}
+	w.buf = append(w.buf, bracket, ',')
+}
 
 // fail keeps the first error, and writes a value so that the text stays whole.
 func (w *Writer) fail(err error) {
