@@ -99,7 +99,7 @@ func TestNothingFits(t *testing.T) {
 func many(n int) (documents []Document, all []string) {
 	for i := range n {
 		name := fmt.Sprintf("get_group%d_item%d", i%400, i)
-		documents = append(documents, Document{Name: name, Description: "Gives the weather of a city, with rain and wind."})
+		documents = append(documents, Document{Name: name, Description: "Gives a city's rain and wind."})
 		all = append(all, name)
 	}
 	return documents, all

@@ -141,6 +141,7 @@ phone call telephone mobile
 server host machine instance cluster container
 log trace monitor metric
 git commit branch repository
+pr pull
 click press tap button
 enable disable toggle switch
 `
