@@ -21,7 +21,7 @@ var asAda = signIn(context.Background(), "ada")
 // adasThread opens the database in dir.
 func adasThread(t *testing.T, dir string) thread {
 	t.Helper()
-	db, err := openDB(filepath.Join(dir, "shop.db"))
+	db, err := openSQLite(t.Context(), filepath.Join(dir, "shop.db"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -135,6 +135,8 @@ func TestAnothersConversationIsOutOfReach(t *testing.T) {
 
 func TestWhatNeedsApproval(t *testing.T) {
 	refund20 := tooltest.Call(ToolRefundOrder, `{"order_id":"A-1041","cents":2000}`)
+	refund25 := tooltest.Call(ToolRefundOrder, `{"order_id":"A-1041","cents":2500}`)
+	cancel := tooltest.Call(ToolCancelOrder, `{"order_id":"A-1043"}`)
 	reviews := tooltest.Call(ToolProductReviews, `{"product":"kettle"}`)
 	for name, tt := range map[string]struct {
 		steps    []tooltest.Step
@@ -142,9 +144,10 @@ func TestWhatNeedsApproval(t *testing.T) {
 		refunded int
 	}{
 		"a small refund":            {[]tooltest.Step{refund20, tooltest.Say("Done.")}, nil, 2000},
-		"small refunds that add up": {[]tooltest.Step{refund20, refund20, refund20}, runtime.ErrNeedsApproval, 4000},
+		"small refunds that add up": {[]tooltest.Step{refund20, refund25, refund20}, runtime.ErrNeedsApproval, 4500},
+		"the same refund twice":     {[]tooltest.Step{refund20, refund20}, runtime.ErrNeedsApproval, 2000},
 		"a refund after a review":   {[]tooltest.Step{reviews, refund20}, runtime.ErrNeedsApproval, 0},
-		"a cancellation":            {[]tooltest.Step{tooltest.Call(ToolCancelOrder, `{"order_id":"A-1043"}`)}, runtime.ErrNeedsApproval, 0},
+		"a cancellation":            {[]tooltest.Step{cancel}, runtime.ErrNeedsApproval, 0},
 	} {
 		t.Run(name, func(t *testing.T) {
 			th := adasThread(t, t.TempDir())
@@ -175,11 +178,12 @@ func TestDoubleClickRefundsOnce(t *testing.T) {
 		clicks.Go(func() { _, errs[i] = loop.Resume(asAda, c, approval) })
 	}
 	clicks.Wait()
-	if (errs[0] == nil) == (errs[1] == nil) || !errors.Is(errors.Join(errs[:]...), errStale) {
+	if (errs[0] == nil) == (errs[1] == nil) || !errors.Is(errors.Join(errs[:]...), runtime.ErrBusy) {
 		t.Errorf("got %v, want one success and one stale copy", errs)
 	}
 	// A click that comes later finds the work done.
-	if outcome, err := loop.Resume(asAda, load(t, th), approval); err != nil || outcome.Text != "Refunded." {
+	outcome, err := loop.Resume(asAda, load(t, th), approval)
+	if err != nil || outcome.Text != "Refunded." {
 		t.Errorf("a late click got %q, %v", outcome.Text, err)
 	}
 	if got := order(t, th, "ada", "A-1041").Refunded; got != 6000 {

@@ -38,14 +38,17 @@ func (t terminal) chat(ctx context.Context, loop *runtime.Loop, c *runtime.Conve
 		switch {
 		case errors.Is(err, runtime.ErrNeedsApproval):
 			call := outcome.Pending[0]
-			answer, ok := t.ask(fmt.Sprintf("%sApprove %s %s? [y/N] ", cautions[c.Reason(call.ID)], call.Name, call.Args))
+			for _, reason := range c.Reasons(call.ID) {
+				t.printf("%s", cautions[reason])
+			}
+			answer, ok := t.ask(fmt.Sprintf("Approve %s %s? [y/N] ", call.Name, call.Args))
 			if !ok {
 				return t.in.Err()
 			}
 			decision := runtime.Decision{CallID: call.ID, Approve: strings.EqualFold(answer, "y"), By: subject(ctx)}
 			outcome, err = loop.Resume(ctx, c, decision)
 			continue
-		case errors.Is(err, errStale):
+		case errors.Is(err, runtime.ErrBusy):
 			return err
 		case err != nil:
 			t.printf("\n  [stopped: %v]\n", err)
@@ -59,7 +62,7 @@ func (t terminal) chat(ctx context.Context, loop *runtime.Loop, c *runtime.Conve
 		if !ok {
 			return t.in.Err()
 		}
-		outcome, err = loop.Run(ctx, c, prompt)
+		outcome, err = loop.Run(ctx, c, prompt, today())
 	}
 }
 

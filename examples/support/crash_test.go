@@ -1,95 +1,127 @@
 package main
 
 import (
-	"bufio"
-	"context"
-	"database/sql/driver"
+	"database/sql"
 	"errors"
-	"fmt"
-	"io"
-	"os"
-	"os/exec"
-	"strings"
+	"net/http"
+	"slices"
 	"testing"
 
-	"modernc.org/sqlite"
-
 	"github.com/toolgen/toolgen/runtime"
-	"github.com/toolgen/toolgen/runtime/tooltest"
 )
 
-// Whichever side of the commit the process dies on, the next one finds the same
-// conversation. So it must not pay again unless a person says so.
+// These tests hold a process still in the middle of a refund, by taking a lock in
+// PostgreSQL that it needs. The program has no hook for them.
+
+const (
+	lockOrder       = `SELECT 1 FROM orders WHERE id = 'A-1041' FOR UPDATE`
+	lockCheckpoints = `LOCK TABLE checkpoints IN EXCLUSIVE MODE`
+)
+
+// A lock is an open transaction that has run a locking statement.
+type lock struct {
+	*cluster
+	tx      *sql.Tx
+	backend int // the PostgreSQL process that holds it
+}
+
+func (c *cluster) lock(statement string) lock {
+	tx, err := c.db.BeginTx(c.t.Context(), nil)
+	check(c.t, err)
+	l := lock{cluster: c, tx: tx}
+	check(c.t, tx.QueryRow(`SELECT pg_backend_pid()`).Scan(&l.backend))
+	_, err = tx.Exec(statement)
+	check(c.t, err)
+	return l
+}
+
+// waiter returns the PostgreSQL process that waits for the lock, once there is one.
+func (l lock) waiter() (backend int) {
+	eventually(l.t, "the program reaches the lock", func() bool {
+		err := l.db.QueryRow(`SELECT pid FROM pg_stat_activity WHERE $1 = ANY (pg_blocking_pids(pid))`, l.backend).
+			Scan(&backend)
+		if !errors.Is(err, sql.ErrNoRows) {
+			check(l.t, err)
+		}
+		return err == nil
+	})
+	return backend
+}
+
+func (l lock) release() { check(l.t, l.tx.Rollback()) }
+
+// startRefund has the first process begin an approved refund, which the lock holds up.
+func (c *cluster) startRefund() (lock, reply) {
+	c.tabs[1].do("prompt", command{Text: "refund $60 of A-1041"}, "paused")
+	held := c.lock(lockOrder)
+	running := c.tabs[0].post("resume", c.tabs[0].approval())
+	held.waiter()
+	return held, running
+}
+
+// Whichever side of the commit a process dies on, the other finds the same conversation.
+// It must not pay again unasked, and if it is asked to, the customer is paid once in all.
 func TestKilledInTheMiddleOfAWrite(t *testing.T) {
 	for moment, refunded := range map[string]int{"before the commit": 0, "after the commit": 6000} {
 		t.Run(moment, func(t *testing.T) {
-			dir := t.TempDir()
-			th := adasThread(t, dir)
-			approval := pause(t, th)
-			killVictim(t, dir, moment)
+			t.Parallel() // each waits for a lease to end
+			c := startCluster(t, postgresConfig(t))
+			held, _ := c.startRefund()
+			if moment == "after the commit" {
+				next := c.lock(lockCheckpoints)
+				held.release()
+				held = next
+			}
+			// PostgreSQL would finish a statement that it has been sent, so that goes too.
+			backend := held.waiter()
+			check(t, c.processes[0].Kill())
+			_, err := c.db.Exec(`SELECT pg_terminate_backend($1, 60000)`, backend)
+			check(t, err)
+			held.release()
 
-			model := tooltest.Script(tooltest.Call(ToolRefundOrder, refund60))
-			c := load(t, th)
-			outcome, err := newLoop(model, th, io.Discard).Resume(asAda, c, approval)
-			if !errors.Is(err, runtime.ErrNeedsApproval) || c.Reason(outcome.Pending[0].ID) != runtime.ReasonRepeat {
-				t.Fatalf("the model tried again and got %v, want a pause that warns of a repeat", err)
+			survivor := c.tabs[1]
+			revision := survivor.transcript().Revision
+			eventually(t, "the write's lease ends", func() bool {
+				return survivor.post("resume", command{Revision: revision}).ending() != "conflict"
+			})
+			if call := survivor.last(runtime.ItemCall); !call.OutcomeUnknown || call.DecidedBy != "ada" {
+				t.Fatalf("got %+v, want Ada's approval and an unknown outcome", call)
 			}
-			if got := model.Answers()[0].Content; !strings.Contains(got, "unknown") {
-				t.Errorf("the model read %s, want that the outcome is unknown", got)
+			c.wantRefunded(refunded)
+
+			survivor.do("prompt", command{Text: "Again: refund $60 of A-1041"}, "paused")
+			if call := survivor.last(runtime.ItemCall); !slices.Contains(call.Reasons, runtime.ReasonRepeat) {
+				t.Errorf("got %+v, want a warning of a repeat", call)
 			}
-			if got := order(t, th, "ada", "A-1041").Refunded; got != refunded {
-				t.Errorf("refunded %d cents, want %d", got, refunded)
+			survivor.do("resume", survivor.approval(), "done")
+			c.wantRefunded(6000)
+			want := []string{
+				"prompt refund $60 of A-1041", "call failed", "text",
+				"prompt Again: refund $60 of A-1041", "call done", "text",
+			}
+			if got := outline(survivor.transcript()); !slices.Equal(got, want) {
+				t.Errorf("the transcript is %q, want %q", got, want)
 			}
 		})
 	}
 }
 
-// killVictim runs TestVictim in a process of its own, and kills it at the moment given.
-func killVictim(t *testing.T, dir, moment string) {
-	t.Helper()
-	cmd := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^TestVictim$")
-	cmd.Env = append(os.Environ(), "VICTIM_DIR="+dir, "VICTIM_MOMENT="+moment)
-	_, inErr := cmd.StdinPipe() // held open, for the victim to wait on
-	out, outErr := cmd.StdoutPipe()
-	if err := errors.Join(inErr, outErr, cmd.Start()); err != nil {
-		t.Fatal(err)
-	}
-	line, _ := bufio.NewReader(out).ReadString('\n')
-	killErr := cmd.Process.Kill()
-	if err := cmd.Wait(); line != moment+"\n" || killErr != nil || err == nil {
-		t.Fatalf("the victim said %q, and ended with %v, %v", line, killErr, err)
-	}
-}
-
-// TestVictim approves the pending refund, and stands still part of the way through it.
-func TestVictim(t *testing.T) {
-	dir := os.Getenv("VICTIM_DIR")
-	if dir == "" {
-		t.Skip("it runs only for killVictim")
-	}
-	reach := func(moment string) {
-		if moment == os.Getenv("VICTIM_MOMENT") {
-			fmt.Println(moment)
-			io.Copy(io.Discard, os.Stdin)
+func TestAWriteOutlastsItsConnectionAndOtherTabs(t *testing.T) {
+	c := startCluster(t, postgresConfig(t))
+	held, running := c.startRefund()
+	running.body.Close()
+	other := c.tabs[1]
+	for _, action := range []string{"prompt", "resume", "regenerate"} {
+		r := other.post(action, command{Revision: other.transcript().Revision, Text: "orders"})
+		if r.status != http.StatusConflict {
+			t.Errorf("during the write, %s got %d and %q", action, r.status, r.ending())
 		}
 	}
-	sqlite.MustRegisterScalarFunction("updated", 0, func(*sqlite.FunctionContext, []driver.Value) (driver.Value, error) {
-		reach("before the commit")
-		return nil, nil
-	})
-	th := adasThread(t, dir)
-	th.db.SetMaxOpenConns(1) // a temporary trigger belongs to one connection
-	if _, err := th.db.Exec(`CREATE TEMP TRIGGER t AFTER UPDATE ON orders BEGIN SELECT updated(); END`); err != nil {
-		t.Fatal(err)
+	held.release()
+	eventually(t, "the run ends", func() bool { return other.last(runtime.ItemText).Text != "" })
+	want := []string{"prompt refund $60 of A-1041", "call done", "text"}
+	if got := outline(other.transcript()); !slices.Equal(got, want) {
+		t.Errorf("the transcript is %q, want %q", got, want)
 	}
-	loop := newLoop(tooltest.Script(), th, io.Discard)
-	loop.Tools = loop.Tools.With(runtime.Options{
-		Middleware: func(ctx context.Context, _ *runtime.CallInfo, next func(context.Context) runtime.Result) runtime.Result {
-			defer reach("after the commit")
-			return next(ctx)
-		},
-	})
-	c := load(t, th)
-	_, err := loop.Resume(asAda, c, runtime.Decision{CallID: c.Pending()[0].ID, Approve: true, By: "manager"})
-	t.Fatalf("the victim survived: %v", err)
+	c.wantRefunded(6000)
 }

@@ -35,7 +35,8 @@ func TestPauseSurvivesARestart(t *testing.T) {
 
 func TestAReviewMakesTheAgentAsk(t *testing.T) {
 	cfg := config{provider: "scripted", dir: t.TempDir(), customer: "ada"}
-	session(t, cfg, "reviews of kettle\nrefund $20 of A-1041\n", "A review may have prompted this. Approve refund_order")
+	const input = "reviews of kettle\nrefund $20 of A-1041\n"
+	session(t, cfg, input, "A review may have prompted this. Approve refund_order")
 }
 
 func TestEscapeSequencesAreNotPrinted(t *testing.T) {

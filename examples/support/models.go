@@ -18,7 +18,10 @@ import (
 	"github.com/toolgen/toolgen/runtime/toolopenai"
 )
 
-const providers = "scripted, anthropic, openai, gemini or local"
+const (
+	providers = "scripted, anthropic, openai, gemini or local"
+	ollamaURL = "http://localhost:11434/v1"
+)
 
 // newModel returns the provider's model. Each SDK finds its own key and base URL in
 // the environment. In a copy of this program, keep only the case that you use.

@@ -2,7 +2,10 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"regexp"
+	"strings"
+	"time"
 
 	"github.com/toolgen/toolgen/runtime"
 )
@@ -12,7 +15,7 @@ import (
 type scripted struct{}
 
 const scriptedHelp = "I am a script, not a model. Try: orders, where is A-1042, " +
-	"cancel A-1043, refund $60 of A-1041, reviews of kettle."
+	"cancel A-1043, refund $60 of A-1041, reviews of kettle, count."
 
 var phrases = []struct {
 	pattern    *regexp.Regexp
@@ -25,10 +28,13 @@ var phrases = []struct {
 	{regexp.MustCompile(`(?i)orders`), ToolListOrders, `{}`},
 }
 
-func (scripted) Generate(_ context.Context, req runtime.Request) (runtime.Reply, error) {
+func (scripted) Generate(ctx context.Context, req runtime.Request) (runtime.Reply, error) {
 	last, text := req.Messages[len(req.Messages)-1], scriptedHelp
 	if last.Role == runtime.RoleTool {
 		text = "(scripted) " + last.Answers[0].Content
+	}
+	if strings.HasPrefix(last.Text, "count") {
+		return count(ctx, req.OnText)
 	}
 	for _, p := range phrases {
 		if match := p.pattern.FindStringSubmatchIndex(last.Text); match != nil {
@@ -40,4 +46,23 @@ func (scripted) Generate(_ context.Context, req runtime.Request) (runtime.Reply,
 		req.OnText(text)
 	}
 	return runtime.Reply{Text: text, Stop: runtime.StopDone}, nil
+}
+
+// count is a slow reply, to try Stop on. As an adapter does, it returns the text so far
+// with its error.
+func count(ctx context.Context, onText func(string)) (runtime.Reply, error) {
+	var text strings.Builder
+	for n := 1; n <= 100; n++ {
+		piece := fmt.Sprint(n, " ")
+		text.WriteString(piece)
+		if onText != nil {
+			onText(piece)
+		}
+		select {
+		case <-ctx.Done():
+			return runtime.Reply{Text: text.String()}, ctx.Err()
+		case <-time.After(300 * time.Millisecond):
+		}
+	}
+	return runtime.Reply{Text: text.String(), Stop: runtime.StopDone}, nil
 }

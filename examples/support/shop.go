@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"database/sql"
 	"errors"
 
@@ -52,28 +53,31 @@ type Review struct {
 // they name a product and give no ID.
 //
 //tool:read
+//tool:request Show me my orders.
 func (s *Shop) ListOrders(ctx context.Context, c Customer) ([]Order, error) {
 	return query(ctx, s.db, (*Order).columns, `
 		SELECT `+orderColumns+` FROM orders
-		WHERE customer = ? ORDER BY id DESC LIMIT 20`, c)
+		WHERE customer = $1 ORDER BY id DESC LIMIT 20`, c)
 }
 
 // OrderStatus looks up how far one order has come, and how much of it has been
 // refunded. Use it when the customer asks where a parcel is.
 //
 //tool:read
+//tool:request Where is A-1042?
 func (s *Shop) OrderStatus(ctx context.Context, c Customer, orderID OrderID) (Order, error) {
-	return s.oneOrder(ctx, errNoOrder, `
-		SELECT `+orderColumns+` FROM orders WHERE customer = ? AND id = ?`, c, orderID)
+	return lookUp(ctx, s.db, c, orderID)
 }
 
 // CancelOrder stops an order that has not shipped yet, for good.
 //
 //tool:destructive
+//tool:timeout 10s
+//tool:request I have changed my mind, so please cancel A-1043.
 func (s *Shop) CancelOrder(ctx context.Context, c Customer, orderID OrderID) (Order, error) {
-	return s.oneOrder(ctx, errNoCancel, `
+	return oneOrder(ctx, s.db, errNoCancel, `
 		UPDATE orders SET state = 'cancelled'
-		WHERE customer = ? AND id = ? AND state = 'placed'
+		WHERE customer = $1 AND id = $2 AND state = 'placed'
 		RETURNING `+orderColumns, c, orderID)
 }
 
@@ -82,6 +86,8 @@ func (s *Shop) CancelOrder(ctx context.Context, c Customer, orderID OrderID) (Or
 //
 //tool:write
 //tool:approve overLimit
+//tool:timeout 10s
+//tool:request The kettle leaks. Refund $20 of A-1041.
 func (s *Shop) RefundOrder(
 	ctx context.Context,
 	c Customer,
@@ -91,13 +97,39 @@ func (s *Shop) RefundOrder(
 	//tool:maximum 1000000
 	cents int,
 ) (Order, error) {
+	tx, err := s.db.BeginTx(ctx, nil)
+	if err != nil {
+		return Order{}, err
+	}
+	defer tx.Rollback()
+
+	// After a crash nobody knows whether a refund was paid. If someone approves it
+	// again, it comes with the first attempt's key, and so is paid only once.
+	first, err := insertOnce(ctx, tx, `
+		INSERT INTO refunds (idempotency_key, order_id, cents) VALUES ($1, $2, $3)`,
+		cmp.Or(runtime.IdempotencyKey(ctx), rand.Text()), orderID, cents)
+	if err != nil {
+		return Order{}, err
+	}
+	if !first {
+		return lookUp(ctx, tx, c, orderID)
+	}
+
 	// Another conversation may have refunded since overLimit looked, so the
 	// statement holds an unapproved call to the limit as well.
-	return s.oneOrder(ctx, errNoRefund, `
-		UPDATE orders SET refunded = refunded + ?3
-		WHERE customer = ?1 AND id = ?2 AND state = 'delivered' AND refunded + ?3 <= cents
-			AND (?4 OR refunded + ?3 <= ?5)
+	order, err := oneOrder(ctx, tx, errNoRefund, `
+		UPDATE orders SET refunded = refunded + $3
+		WHERE customer = $1 AND id = $2 AND state = 'delivered' AND refunded + $3 <= cents
+			AND ($4 OR refunded + $3 <= $5)
 		RETURNING `+orderColumns, c, orderID, cents, runtime.Approved(ctx), refundLimit)
+	if err != nil {
+		return Order{}, err
+	}
+	if err := tx.Commit(); err != nil {
+		// The database may have committed, and only its answer been lost.
+		return Order{}, errors.Join(runtime.ErrOutcomeUnknown, err)
+	}
+	return order, nil
 }
 
 // overLimit counts earlier refunds too, so that many small ones cannot pass for
@@ -112,10 +144,11 @@ func (s *Shop) overLimit(ctx context.Context, c Customer, orderID OrderID, cents
 //tool:read
 //tool:untrusted
 //tool:param product The product's name in the singular, such as kettle.
+//tool:request Are there reviews of kettle?
 func (s *Shop) ProductReviews(ctx context.Context, product string) ([]Review, error) {
 	return query(ctx, s.db, (*Review).columns, `
 		SELECT stars, text FROM reviews
-		WHERE product = lower(?) ORDER BY id DESC LIMIT 10`, product)
+		WHERE product = lower($1) ORDER BY id DESC LIMIT 10`, product)
 }
 
 const orderColumns = "id, product, state, cents, refunded"
@@ -123,10 +156,15 @@ const orderColumns = "id, product, state, cents, refunded"
 func (o *Order) columns() []any  { return []any{&o.ID, &o.Product, &o.State, &o.Cents, &o.Refunded} }
 func (r *Review) columns() []any { return []any{&r.Stars, &r.Text} }
 
+func lookUp(ctx context.Context, db querier, c Customer, orderID OrderID) (Order, error) {
+	return oneOrder(ctx, db, errNoOrder, `
+		SELECT `+orderColumns+` FROM orders WHERE customer = $1 AND id = $2`, c, orderID)
+}
+
 // oneOrder returns the order that a statement yields, or else the error none. Each
 // write has its rules in its WHERE clause, so they hold against other writers too.
-func (s *Shop) oneOrder(ctx context.Context, none error, statement string, args ...any) (Order, error) {
-	orders, err := query(ctx, s.db, (*Order).columns, statement, args...)
+func oneOrder(ctx context.Context, db querier, none error, statement string, args ...any) (Order, error) {
+	orders, err := query(ctx, db, (*Order).columns, statement, args...)
 	if err != nil || len(orders) == 0 {
 		return Order{}, cmp.Or(err, none)
 	}

@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"time"
 
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/wire"
@@ -37,6 +38,8 @@ func Tools(shop *Shop) *runtime.Registry {
 			Description: "Stops an order that has not shipped yet, for good.",
 			Effect:      runtime.Destructive,
 			Injects:     true,
+			Timeout:     10 * time.Second,
+			Requests:    []string{"I have changed my mind, so please cancel A-1043."},
 			Input:       toolInputOrderStatus,
 			Output:      toolOutputOrder,
 			Errors:      publicErrors,
@@ -47,6 +50,7 @@ func Tools(shop *Shop) *runtime.Registry {
 			Description: "Lists the customer's 20 latest purchases, newest first. Use it when they name a product and give no ID.",
 			Effect:      runtime.Read,
 			Injects:     true,
+			Requests:    []string{"Show me my orders."},
 			Input:       `{"type":"object","properties":{},"additionalProperties":false}`,
 			Output:      `{"type":"array","items":{"type":"object","description":"One purchase.","properties":{"id":{"type":"string","description":"The ID on the receipt, such as A-1042. If unknown, call list_orders."},"product":{"type":"string"},"state":{"type":"string","description":"placed, shipped, delivered or cancelled"},"price_cents":{"type":"integer"},"refunded_cents":{"type":"integer"}},"required":["id","product","state","price_cents","refunded_cents"]}}`,
 			Errors:      publicErrors,
@@ -57,6 +61,7 @@ func Tools(shop *Shop) *runtime.Registry {
 			Description: "Looks up how far one order has come, and how much of it has been refunded. Use it when the customer asks where a parcel is.",
 			Effect:      runtime.Read,
 			Injects:     true,
+			Requests:    []string{"Where is A-1042?"},
 			Input:       toolInputOrderStatus,
 			Output:      toolOutputOrder,
 			Errors:      publicErrors,
@@ -67,6 +72,7 @@ func Tools(shop *Shop) *runtime.Registry {
 			Description: "Returns the latest 10 opinions that other shoppers wrote of a product.",
 			Effect:      runtime.Read,
 			Untrusted:   true,
+			Requests:    []string{"Are there reviews of kettle?"},
 			Input:       `{"type":"object","properties":{"product":{"type":"string","description":"The product's name in the singular, such as kettle."}},"required":["product"],"additionalProperties":false}`,
 			Output:      `{"type":"array","items":{"type":"object","description":"What a member of the public wrote about a product.","properties":{"stars":{"type":"integer"},"text":{"type":"string"}},"required":["stars","text"]}}`,
 			Errors:      publicErrors,
@@ -77,6 +83,8 @@ func Tools(shop *Shop) *runtime.Registry {
 			Description: "Pays back part or all of the price of a delivered order. Use it when the goods were faulty.",
 			Effect:      runtime.Write,
 			Injects:     true,
+			Timeout:     10 * time.Second,
+			Requests:    []string{"The kettle leaks. Refund $20 of A-1041."},
 			Input:       `{"type":"object","properties":{"order_id":{"type":"string","description":"The ID on the receipt, such as A-1042. If unknown, call list_orders.","pattern":"^A-[0-9]{4}$"},"cents":{"type":"integer","description":"The amount, in US cents: 1250 is $12.50.","minimum":1,"maximum":1000000}},"required":["order_id","cents"],"additionalProperties":false}`,
 			Output:      toolOutputOrder,
 			Errors:      publicErrors,
