@@ -67,16 +67,18 @@ func TestRemediesWork(t *testing.T) {
 	const api = "import \"example.com/lib/api\"\n"
 	const tool = "\n// Looks up the state of one job in the queue.\n//\n//tool:read\n"
 	cases := map[string]string{
-		"marshaler":   api + tool + "func F() (p api.Pod) { return }",
-		"own":         "type Own struct{}\nfunc (Own) MarshalJSON() ([]byte, error) { return nil, nil }" + tool + "func F() (a [2]Own) { return }",
-		"reader":      api + tool + "func F() (r []api.Reply) { return }",
-		"error":       api + tool + "func F(j api.Job) api.Job { return j }",
-		"oneof":       api + tool + "func F(e *api.Event) {}",
-		"unsettable":  api + tool + "func F(c *api.Config) {}",
-		"unexported":  api + tool + "func F(w api.Wrapper) {}",
-		"field":       "type T struct {\nName string\nDone chan int\n}" + tool + "func F(t T) T { return t }",
-		"anonymous":   tool + "func F() (r struct{ Name string; Err error }) { return }",
-		"union":       "type Shape interface{ shape() }\ntype Dot struct{ X int }\nfunc (Dot) shape() {}\ntype T struct {\nShape Shape\n}" + tool + "func F(t T) {}",
+		"marshaler": api + tool + "func F() (p api.Pod) { return }",
+		"own": "type Own struct{}\nfunc (Own) MarshalJSON() ([]byte, error) { return nil, nil }" +
+			tool + "func F() (a [2]Own) { return }",
+		"reader":     api + tool + "func F() (r []api.Reply) { return }",
+		"error":      api + tool + "func F(j api.Job) api.Job { return j }",
+		"oneof":      api + tool + "func F(e *api.Event) {}",
+		"unsettable": api + tool + "func F(c *api.Config) {}",
+		"unexported": api + tool + "func F(w api.Wrapper) {}",
+		"field":      "type T struct {\nName string\nDone chan int\n}" + tool + "func F(t T) T { return t }",
+		"anonymous":  tool + "func F() (r struct{ Name string; Err error }) { return }",
+		"union": "type Shape interface{ shape() }\ntype Dot struct{ X int }\nfunc (Dot) shape() {}\ntype T struct {\nShape Shape\n}" +
+			tool + "func F(t T) {}",
 		"parameter":   tool + "func F(name string, progress func(int)) {}",
 		"inlinefield": tool + "func F(args struct{ Name string; Hook func() }) {}",
 	}

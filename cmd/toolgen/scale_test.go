@@ -47,7 +47,8 @@ func TestDiamondEmbedding(t *testing.T) {
 	const level = "type T%[1]d struct{ L%[1]d; R%[1]d }; type L%[1]d struct{ *T%[2]d }; type R%[1]d struct{ *T%[2]d }"
 	types := lines(40, level) + "type T40 struct{ Tied int }\ntype Top struct{ T0; Name string }"
 	m, code, stderr := generateLarge(t, types, "(Top) (r Top)")
-	if got := m.Read("tools.gen.json"); code != exitOK || !strings.Contains(got, "Name") || strings.Contains(got, "Tied") {
+	got := m.Read("tools.gen.json")
+	if code != exitOK || !strings.Contains(got, "Name") || strings.Contains(got, "Tied") {
 		t.Errorf("exit code %d\n%s%s", code, stderr, got)
 	}
 }
@@ -70,7 +71,8 @@ func TestOutputBudget(t *testing.T) {
 		},
 		"union": {
 			types: "type T0 struct{ U, V U }\n//tool:union kind\ntype U interface{ u() }\n" +
-				lines(20, "type M%[1]d struct{ Next U; Number%[2]d, A, B, C, D, E, F, G, H int }; func (M%[1]d) u() {}") +
+				lines(20, "type M%[1]d struct{ Next U; Number%[2]d, A, B, C, D, E, F, G, H int }") +
+				lines(20, "func (M%[1]d) u() {}") +
 				"type Last struct{" + secret + "}\nfunc (Last) u() {}",
 			kept: `"m19"`, cut: `"Number1"`,
 		},
@@ -83,8 +85,9 @@ func TestOutputBudget(t *testing.T) {
 		}
 		compact, _ := json.Marshal(tools[0].OutputSchema) // it has just been parsed
 		schema := string(compact)
-		if len(schema) > budget || !strings.Contains(schema, c.kept) || (c.cut != "" && strings.Contains(schema, c.cut)) {
-			t.Errorf("%s: want %s and not %s within the budget, got %d bytes: %s", name, c.kept, c.cut, len(schema), schema)
+		uncut := c.cut != "" && strings.Contains(schema, c.cut)
+		if len(schema) > budget || !strings.Contains(schema, c.kept) || uncut {
+			t.Errorf("%s: want %s and not %s, got %d bytes: %s", name, c.kept, c.cut, len(schema), schema)
 		}
 		if !strings.Contains(m.Read("tools.gen.go"), `"x-secret":true`) {
 			t.Errorf("%s: the secret has lost its mark", name)

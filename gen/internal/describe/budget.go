@@ -89,12 +89,12 @@ func (c *cutter) copy(s *tree.Schema, level int) *tree.Schema {
 	if s == nil {
 		return nil
 	}
+	if s.Ref != nil {
+		return c.reference(s, level)
+	}
 	kept := &tree.Schema{Type: s.Type, Enum: s.Enum, Secret: s.Secret}
 	if c.prose {
 		kept.Description = s.Description
-	}
-	if s.Ref != nil {
-		return c.reference(s, level)
 	}
 	for _, member := range s.AnyOf {
 		kept.AnyOf = append(kept.AnyOf, c.copy(member, level))
@@ -108,7 +108,8 @@ func (c *cutter) copy(s *tree.Schema, level int) *tree.Schema {
 			kept.Properties = append(kept.Properties, p)
 		}
 	}
-	if level >= c.depth && slices.ContainsFunc(s.Properties, func(p tree.Property) bool { return p.Schema.HasSecret() }) {
+	holdsSecret := func(p tree.Property) bool { return p.Schema.HasSecret() }
+	if level >= c.depth && slices.ContainsFunc(s.Properties, holdsSecret) {
 		kept.Secret = true
 	}
 	return kept

@@ -261,7 +261,8 @@ func isEmpty(s *tree.Schema) bool { return s.IsAny() && string(s.Source()) == "{
 func (b *builder) declared(t *model.Type, at place) *tree.Schema {
 	root, _ := tree.Parse([]byte(at.declared.Text)) // the directive's parser has checked it
 	if t.Kind == model.Text && root.Type != tree.String {
-		b.diags.Add(at.declared.Pos, `//tool:schema: %s is sent as text, so its schema needs "type":"string"`, t.Display)
+		b.diags.Add(at.declared.Pos, `//tool:schema: %s is sent as text, so its schema needs "type":"string"`,
+			t.Display)
 	}
 	if b.output && at.declared.Pos.IsValid() { // toolgen's own schemas have no position, and are true
 		b.tool.StatedOutput = true

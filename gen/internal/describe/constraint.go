@@ -17,6 +17,7 @@ type keyword struct {
 	narrow    func(*tree.Schema, *directive.Directive)
 }
 
+// These short names keep each row of keywords on one line.
 type (
 	node = *tree.Schema
 	line = *directive.Directive
@@ -27,7 +28,7 @@ var keywords = map[directive.Name]keyword{
 	directive.ExclusiveMinimum: {tree.Numeric, func(s node, d line) { tighten(&s.ExclusiveMinimum, d.Number, +1) }},
 	directive.Maximum:          {tree.Numeric, func(s node, d line) { tighten(&s.Maximum, d.Number, -1) }},
 	directive.ExclusiveMaximum: {tree.Numeric, func(s node, d line) { tighten(&s.ExclusiveMaximum, d.Number, -1) }},
-	directive.MultipleOf:       {tree.Numeric, func(s node, d line) { s.MultipleOf = commonMultiple(s.MultipleOf, d.Number) }},
+	directive.MultipleOf:       {tree.Numeric, addMultiple},
 	directive.MinLength:        {tree.String, func(s node, d line) { tightenCount(&s.MinLength, d.Count, +1) }},
 	directive.MaxLength:        {tree.String, func(s node, d line) { tightenCount(&s.MaxLength, d.Count, -1) }},
 	directive.Pattern:          {tree.String, addPattern},
@@ -48,6 +49,10 @@ func tightenCount(bound **int, n, direction int) {
 	if *bound == nil || (n-**bound)*direction > 0 {
 		*bound = &n
 	}
+}
+
+func addMultiple(s *tree.Schema, d *directive.Directive) {
+	s.MultipleOf = commonMultiple(s.MultipleOf, d.Number)
 }
 
 func addPattern(s *tree.Schema, d *directive.Directive) {
@@ -91,8 +96,8 @@ func (b *builder) constrain(s *tree.Schema, v model.Value) {
 		b.enum(elements(s), d, v.Type.Innermost())
 	}
 	if d := v.Notes.Get(directive.Schema); d != nil && !shapeIsUnknown(v.Type) {
-		b.diags.Add(d.Pos, "%s is for a value with its own MarshalJSON or UnmarshalJSON, but the schema of %s is known; "+
-			"use the other directives", d, v.Type.Innermost().Display)
+		b.diags.Add(d.Pos, "%s is for a value with its own MarshalJSON or UnmarshalJSON, "+
+			"but the schema of %s is known; use the other directives", d, v.Type.Innermost().Display)
 	}
 	if d := v.Notes.Get(directive.Union); d != nil && v.Type.Kind != model.Union {
 		b.diags.Add(d.Pos, "%s belongs on the declaration of an interface type, which %s is not", d, v.Type.Display)
@@ -140,7 +145,9 @@ func (b *builder) narrow(s *tree.Schema, d *directive.Directive, t *model.Type) 
 
 // counterpart names the bound like the given one that suits a JSON type.
 func counterpart(name directive.Name, t tree.Type) string {
-	endings := map[tree.Type]string{tree.Integer: "imum", tree.Numeric: "imum", tree.String: "Length", tree.Array: "Items"}
+	endings := map[tree.Type]string{
+		tree.Integer: "imum", tree.Numeric: "imum", tree.String: "Length", tree.Array: "Items",
+	}
 	ending := endings[t]
 	if end := string(name[:len("min")]); ending != "" && (end == "min" || end == "max") {
 		return "did you mean //tool:" + end + ending + "?"

@@ -27,7 +27,8 @@ func (b *builder) object(t *model.Type, at place) *tree.Schema {
 		}
 		inner := place{trail: at.into(t, field), nonNil: len(field.OmitWhen) > 0}
 		if other, repeated := first[field.Key]; repeated {
-			b.diags.Conflict(inner.pos, other, "%s has two arguments named %q; rename one with //tool:name or a json tag",
+			b.diags.Conflict(inner.pos, other,
+				"%s has two arguments named %q; rename one with //tool:name or a json tag",
 				at.path, field.Key)
 			continue
 		}

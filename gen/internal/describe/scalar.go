@@ -68,7 +68,9 @@ func (b *builder) quoted(s *tree.Schema, t *model.Type, at place) *tree.Schema {
 	}
 	// What the Go type cannot hold is refused all the same.
 	unconstrained, _ := scalar(t.Bare())
-	patterns := map[tree.Type]*tree.Pattern{tree.Integer: anyInteger, tree.Numeric: anyNumber, tree.String: quotedString}
+	patterns := map[tree.Type]*tree.Pattern{
+		tree.Integer: anyInteger, tree.Numeric: anyNumber, tree.String: quotedString,
+	}
 	pattern := patterns[s.Type]
 	switch {
 	case s.Type == tree.Boolean && s.Enum == nil:
@@ -83,7 +85,8 @@ func (b *builder) quoted(s *tree.Schema, t *model.Type, at place) *tree.Schema {
 		pattern, unconstrained.Minimum = positiveInteger, s.Minimum
 	}
 	if string(s.Contract()) != string(unconstrained.Contract()) {
-		return b.fail(at, `%s is sent inside a string here, where a schema can state only an enum or a minimum of 0 or 1; `+
+		return b.fail(at, `%s is sent inside a string here, `+
+			`where a schema can state only an enum or a minimum of 0 or 1; `+
 			`drop ",string" or the constraint, or check it in a Validate method`, t.Display)
 	}
 	q.Patterns = []*tree.Pattern{pattern}

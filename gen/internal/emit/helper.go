@@ -28,7 +28,8 @@ const (
 // other function to do their work.
 var leaves = map[model.Kind]string{
 	model.Bool: "Bool", model.Int: "Int", model.Uint: "Uint", model.Float32: "Float32", model.Float64: "Float64",
-	model.String: "String", model.Bytes: "Bytes", model.Number: "Number", model.Time: "Time", model.Duration: "Duration",
+	model.String: "String", model.Bytes: "Bytes", model.Number: "Number",
+	model.Time: "Time", model.Duration: "Duration",
 	model.Text: "Text", model.JSON: "JSON", model.Raw: "Raw", model.Any: "Any",
 }
 

@@ -113,7 +113,8 @@ func (f *file) writeUnion(t *model.Type, p place) jen.Code {
 			if !member.Pointer {
 				g.Case(goType).Block(f.write(member.Type, w.Clone(), m))
 			}
-			g.Case(jen.Op("*").Add(goType)).Block(f.wire("WritePointer").Call(w, m.address(), f.function(write, member.Type)))
+			byPointer := f.wire("WritePointer").Call(w, m.address(), f.function(write, member.Type))
+			g.Case(jen.Op("*").Add(goType)).Block(byPointer)
 		}
 		g.Default().Block(f.local("w").Dot("NotInUnion").Call(m.value()))
 	})

@@ -68,7 +68,8 @@ func (b *builder) blanksOf(u *unit) map[string]note {
 		if target == nil {
 			if n.Set != nil {
 				b.diags.Add(n.Set[0].Pos,
-					"%s needs a blank declaration of the form type _ = pkg.Type, for a named type that exists", n.Set[0])
+					"%s needs a blank declaration of the form type _ = pkg.Type, for a named type that exists",
+					n.Set[0])
 			}
 			continue
 		}

@@ -27,13 +27,16 @@ func (c *converter) constantsOf(t *types.Named, used bool) []model.Constant {
 	if isProtoEnum(t) {
 		prefix := enumPrefix(t, declared)
 		// A proto2 message has constants for its defaults, too.
-		declared = slices.DeleteFunc(declared, func(obj *types.Const) bool { return !strings.HasPrefix(obj.Name(), prefix) })
+		declared = slices.DeleteFunc(declared, func(obj *types.Const) bool {
+			return !strings.HasPrefix(obj.Name(), prefix)
+		})
 		wireValue = func(obj *types.Const) string { return strings.TrimPrefix(obj.Name(), prefix) }
 	}
 	for _, obj := range declared {
 		if obj.Val().Kind() == constant.Unknown {
 			if used {
-				c.diags.Add(c.position(obj.Pos()), "the constant %s does not compile: %s", obj.Name(), c.typeErrorAt(obj.Pos()))
+				c.diags.Add(c.position(obj.Pos()), "the constant %s does not compile: %s",
+					obj.Name(), c.typeErrorAt(obj.Pos()))
 			}
 			continue
 		}

@@ -37,7 +37,8 @@ func (c *converter) userConversion(m *model.Type, t declaredType, d *directive.D
 		word, role, place = d.Words[1], "FROM", "an argument"
 	}
 	if word == "_" {
-		invalid(m, "%s cannot be %s, because its //tool:convert has _ for %s; name a function there", m.Display, place, role)
+		invalid(m, "%s cannot be %s, because its //tool:convert has _ for %s; name a function there",
+			m.Display, place, role)
 		return
 	}
 	w, code, ok := c.conversionBy(t, d, word)
@@ -51,7 +52,9 @@ func (c *converter) userConversion(m *model.Type, t declaredType, d *directive.D
 
 // conversionBy returns W and the code that calls word, one of d's functions. It
 // reports whether that is a function of the right form.
-func (c *converter) conversionBy(t declaredType, d *directive.Directive, word string) (types.Type, model.Conversion, bool) {
+func (c *converter) conversionBy(
+	t declaredType, d *directive.Directive, word string,
+) (types.Type, model.Conversion, bool) {
 	if fn := c.conversionMethod(t, word); fn != nil {
 		signature := fn.Signature()
 		ok := signature.Params().Len() == 0 && signature.Results().Len() == 1

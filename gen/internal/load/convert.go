@@ -192,14 +192,16 @@ func (c *converter) declared(m *model.Type, t declaredType, u use, at site) {
 
 	switch name := qualifiedName(t); {
 	case c.direction == reading && m.Notes.Has(directive.Inject):
-		invalid(m, "%s is injected, so it can only be a parameter or a top-level argument field; move it there", m.Display)
+		invalid(m, "%s is injected, so it can only be a parameter or a top-level argument field; move it there",
+			m.Display)
 	case m.Notes.Has(directive.Convert):
 		c.userConversion(m, t, m.Notes.Get(directive.Convert), u, at)
 		c.addValidator(m, t)
 	case wellKnown[name] != model.Invalid:
 		m.Kind = wellKnown[name]
 	case name == mediaName:
-		invalid(m, "runtime.Media can only be a tool's whole result: return runtime.Media, *runtime.Media or []runtime.Media")
+		invalid(m, "runtime.Media can only be a tool's whole result: "+
+			"return runtime.Media, *runtime.Media or []runtime.Media")
 	case name == contextName:
 		invalid(m, "a context.Context can only be a tool's first parameter")
 	case isNamed:
@@ -349,7 +351,9 @@ func (c *converter) mapKey(t types.Type, at site) *model.Type {
 func (c *converter) quoted(t *model.Type) *model.Type {
 	key := typeKey{elem: t}
 	if c.converted[key] == nil {
-		c.converted[key] = &model.Type{Kind: model.Quoted, Name: "Quoted" + t.Name, Display: t.Display, Go: t.Go, Elem: t}
+		c.converted[key] = &model.Type{
+			Kind: model.Quoted, Name: "Quoted" + t.Name, Display: t.Display, Go: t.Go, Elem: t,
+		}
 	}
 	return c.converted[key]
 }

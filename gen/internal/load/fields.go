@@ -172,7 +172,9 @@ func (c *converter) candidate(m member, paths []path) *candidate {
 	f := &candidate{member: m, tag: m.jsonTag(), key: m.key(), note: c.noteInDirection(m.field)}
 	f.omitted, f.paths = followPaths(paths, m.field.Name(), &f.note)
 	injected := f.note.Has(directive.Inject) || c.typeDirective(m.field.Type(), directive.Inject) != nil
-	if c.direction == reading && !f.tag.Skip && m.field.Exported() && !m.field.Embedded() && !injected {
+	mayFlatten := m.field.Embedded() && isStruct(pointee(m.field.Type())) && f.tag.Name == ""
+	hasKey := !f.tag.Skip && m.field.Exported() && !mayFlatten
+	if c.direction == reading && hasKey && !injected {
 		f.tags = readTags(m, c.position(m.field.Pos()), &f.note)
 	}
 	f.omitted = f.omitted || f.note.Has(directive.Hide) || (c.direction == reading && isReadonly(f.note))
@@ -194,7 +196,8 @@ func isReadonly(n note) bool {
 func (s *flattening) flatten(f *candidate, outer types.Type) []*candidate {
 	embedded := pointee(f.field.Type())
 	if idle := f.note.Without(keyless...).Without(pathDirectives...); len(idle) > 0 {
-		s.diags.Add(idle[0].Pos, "%s has no effect on the embedded %s, which has no key of its own; put it on its fields",
+		s.diags.Add(idle[0].Pos,
+			"%s has no effect on the embedded %s, which has no key of its own; put it on its fields",
 			idle[0], f.field.Name())
 	}
 	r := f.route
@@ -204,7 +207,8 @@ func (s *flattening) flatten(f *candidate, outer types.Type) []*candidate {
 	name := types.TypeString(embedded, nil)
 	if s.outranked(name, r.depth) {
 		if s.injects[name] {
-			s.diags.Add(s.position(f.field.Pos()), "%s has an injected field and is embedded in %s three times; embed it once",
+			s.diags.Add(s.position(f.field.Pos()),
+				"%s has an injected field and is embedded in %s three times; embed it once",
 				display(embedded), s.into.Display)
 		}
 		return nil
@@ -316,7 +320,7 @@ func (c *converter) field(owner *model.Type, f *candidate) model.Field {
 		Value:    model.Value{Notes: notes, Pos: c.handwrittenPosition(f.field)},
 		Key:      f.key,
 		Path:     f.route.steps,
-		Optional: f.tag.OmitEmpty || f.tag.OmitZero || optionalByType(t),
+		Optional: f.tag.OmitEmpty || f.tag.OmitZero || optionalByType(t) || optionalInQuery(f.rawTag),
 		OmitWhen: omitWhen(t, f.tag),
 		Tags:     f.tags,
 	}

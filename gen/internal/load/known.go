@@ -118,7 +118,8 @@ func (c *converter) rowConversion(t *types.Named, code, isNull string) model.Con
 	for _, rest := range strings.Split(code, "${.")[1:] {
 		name, _, _ := strings.Cut(rest, "}")
 		pkg := t.Obj().Pkg()
-		conversion.Names["."+name] = model.Spelling{{Ident: model.Ident{Path: pkg.Path(), Package: pkg.Name(), Name: name}}}
+		id := model.Ident{Path: pkg.Path(), Package: pkg.Name(), Name: name}
+		conversion.Names["."+name] = model.Spelling{{Ident: id}}
 	}
 	return conversion
 }

@@ -71,7 +71,11 @@ var knownTypes = map[string]*knownType{
 	"gorm.io/gorm.Model": {directives: []string{
 		"field ID readonly", "field CreatedAt readonly", "field UpdatedAt readonly", "field DeletedAt readonly",
 	}},
-	pgtype + "Numeric":     {reads: `{"type":["number","null"]}`, writes: `{"type":["number","string","null"]}`, takesNull: true},
+	pgtype + "Numeric": {
+		reads:     `{"type":["number","null"]}`,
+		writes:    `{"type":["number","string","null"]}`,
+		takesNull: true,
+	},
 	pgtype + "UUID":        {reads: `{"type":["string","null"],"format":"uuid"}`, takesNull: true},
 	pgtype + "Date":        {reads: `{"type":["string","null"],"format":"date"}`, takesNull: true},
 	pgtype + "Timestamptz": {reads: dateTimeOrNull, takesNull: true},

@@ -63,7 +63,9 @@ func (b *builder) canName(obj types.Object) bool {
 	return visible && obj.Exported() && obj.Pkg().Name() != "main"
 }
 
-var channelKeywords = map[types.ChanDir]string{types.SendRecv: "chan", types.SendOnly: "chan<-", types.RecvOnly: "<-chan"}
+var channelKeywords = map[types.ChanDir]string{
+	types.SendRecv: "chan", types.SendOnly: "chan<-", types.RecvOnly: "<-chan",
+}
 
 // A speller writes a type as tokens. It has failed once it meets a name that the
 // root package may not use.

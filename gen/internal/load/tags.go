@@ -37,6 +37,18 @@ func readTags(m member, pos token.Position, n *note) model.Tags {
 	return tags
 }
 
+// optionalInQuery reports whether a field has no json tag, but omitempty in a tag
+// for a URL's query or a form. The option structs of API clients are written so.
+func optionalInQuery(rawTag string) bool {
+	all := reflect.StructTag(rawTag)
+	if _, hasJSON := all.Lookup("json"); hasJSON {
+		return false
+	}
+	return slices.ContainsFunc([]string{"url", "form", "query", "schema"}, func(key string) bool {
+		return slices.Contains(strings.Split(all.Get(key), ",")[1:], "omitempty")
+	})
+}
+
 // listsKeywords matches a jsonschema tag in the dialect of invopop/jsonschema. The
 // MCP SDK refuses a description that starts with a word and "=".
 var listsKeywords = regexp.MustCompile(`^(?:(?:-|required|nullable|uniqueItems|omitempty)?(?:, *|$))*(?:$|\w+=)`)
@@ -62,7 +74,8 @@ func splitKeywords(text string) (items []string) {
 // constraints are the keywords of a jsonschema tag that are directives too.
 var constraints = []directive.Name{
 	directive.Minimum, directive.Maximum, directive.ExclusiveMinimum, directive.ExclusiveMaximum, directive.MultipleOf,
-	directive.MinLength, directive.MaxLength, directive.Pattern, directive.Format, directive.MinItems, directive.MaxItems,
+	directive.MinLength, directive.MaxLength, directive.Pattern, directive.Format,
+	directive.MinItems, directive.MaxItems,
 }
 
 // A schemaTagReader reads a jsonschema tag in the dialect of invopop/jsonschema.
