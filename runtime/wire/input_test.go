@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"slices"
 	"strconv"
 	"testing"
 
@@ -95,4 +96,44 @@ func TestEmptyStringIsAbsentInARead(t *testing.T) {
 			t.Errorf("a write took %s as %s", args, got)
 		}
 	}
+}
+
+// FuzzCanonical checks that what a call runs with needs no further repair, and is the same call.
+func FuzzCanonical(f *testing.F) {
+	s := parse(f, `{"type":"object","additionalProperties":false,"properties":{
+		"text":{"type":"string","maxLength":9},
+		"on":{"type":"boolean","default":false},
+		"at":{"type":"string","format":"time"},
+		"data":{"type":"string","contentEncoding":"base64"},
+		"any":{},
+		"steps":{"type":"array","maxItems":3,"items":{"anyOf":[
+			{"type":"object","required":["op"],"properties":{"op":{"const":"a"},"n":{"type":"integer"}}},
+			{"type":"object","required":["op"],"properties":{"op":{"const":"b"},"of":{"$ref":"#/properties/steps"}}}]}},
+		"set":{"type":"array","uniqueItems":true,"default":[1]}}}`)
+	for _, args := range []string{
+		"{\"text\":\"a\nb\",\"On\":\"True\",\"at\":\"\",\"set\":\"[\\\"\\n\\\",2]\"}",
+		"{\"steps\":[{\"of\":[{\"x\":\"\t\",\"n\":\"1e1\",\"op\":\"A\"}],\"op\":\"b\"}]}",
+		`{"at":"09:30:00.50+00:00","data":"QQ==","any":{"\u00e9":[1.50,null]},"set":[{"a":1},[2]]}`,
+	} {
+		f.Add(args, true)
+	}
+	f.Fuzz(func(t *testing.T, args string, readOnly bool) {
+		in := Input{Schema: s, ReadOnly: readOnly}
+		first, report := in.Canonical([]byte(args))
+		checked := in.Decode([]byte(args), readFunc(func(*Reader) {}))
+		identity := in.Identity([]byte(args))
+		if !slices.Equal(report.Problems, checked.Problems) || (first == nil) != (identity == nil) {
+			t.Fatalf("Canonical found %v and Decode %v, with the identity %s", report, checked, identity)
+		}
+		if first == nil {
+			return
+		}
+		second, report := in.Canonical(first)
+		if string(second) != string(first) || report.Repairs != nil {
+			t.Fatalf("%s became %s, with %+v", first, second, report)
+		}
+		if again := in.Identity(first); string(again) != string(identity) {
+			t.Fatalf("the identity %s became %s", identity, again)
+		}
+	})
 }

@@ -37,13 +37,3 @@ func CheckResult(s *tree.Schema, value []byte) error {
 	}
 	return nil
 }
-
-// Decode is [Input.Decode] for a write.
-func Decode(s *tree.Schema, args []byte, into interface{ Read(*Reader) }) Report {
-	return Input{Schema: s}.Decode(args, into)
-}
-
-// Canonical is [Input.Canonical] for a write.
-func Canonical(s *tree.Schema, args []byte) ([]byte, Report) {
-	return Input{Schema: s}.Canonical(args)
-}
