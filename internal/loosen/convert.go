@@ -102,7 +102,7 @@ func (c *converter) convert(schemas ...*jsondoc.Value) *tree.Schema {
 		return &tree.Schema{}
 	}
 	if i := slices.IndexFunc(schemas, func(s *jsondoc.Value) bool { return c.open[s] }); i >= 0 {
-		node := c.reference(schemas[i], schemas[i].Key)
+		node := c.reference(schemas[i], "")
 		for _, other := range slices.Concat(schemas[:i], schemas[i+1:]) {
 			c.lose(node, other, notChecked)
 		}
@@ -153,20 +153,20 @@ func (c *converter) plainReference(s *jsondoc.Value) (around []*jsondoc.Value, t
 func (c *converter) follow(around []*jsondoc.Value, target *jsondoc.Value) *tree.Schema {
 	steps := strings.Split(around[len(around)-1].Get("$ref").Text, "/")
 	isDefinition := len(steps) > 2 && slices.Contains([]string{"$defs", "definitions", "schemas"}, steps[len(steps)-2])
-	if isDefinition || c.steps > maxInlineSteps || len(c.open) > maxInlineDepth {
+	switch {
+	case isDefinition:
 		return c.annotate(c.reference(target, target.Key), around)
+	case c.steps > maxInlineSteps, len(c.open) > maxInlineDepth:
+		return c.annotate(c.reference(target, ""), around)
 	}
 	c.open[around[0]] = true
 	defer delete(c.open, around[0])
 	return c.annotate(c.convert(target), around)
 }
 
-// reference returns a new reference to the definition of target.
+// reference returns a new reference to the definition of target, whose name may be "".
 func (c *converter) reference(target *jsondoc.Value, name string) *tree.Schema {
 	if c.defs[target] == nil {
-		if target == c.root {
-			name = target.Get("title").Str()
-		}
 		c.defs[target] = c.newDef(name)
 		c.queue = append(c.queue, target)
 	}

@@ -299,6 +299,7 @@ func (c *converter) stringKeywords(node *tree.Schema, parts []*jsondoc.Value) {
 		switch {
 		case enforced && cmp.Or(node.Format, keyword.Text) == keyword.Text:
 			node.Format = keyword.Text
+		case keyword.Text == "base64" && keywords(parts, "contentEncoding") != nil: // zod says it twice
 		case !plainFormats.Has(keyword.Text):
 			c.lose(node, keyword, notChecked)
 		}

@@ -126,17 +126,24 @@ const notChecked = "is not checked"
 
 // lose records what became of a keyword about node.
 func (c *converter) lose(node *tree.Schema, keyword *jsondoc.Value, outcome string) {
-	if slices.ContainsFunc(c.losses[node], func(l Loss) bool { return l.Keyword == keyword }) {
-		return
-	}
 	const shown = 200
 	value := []rune(string(keyword.JSON()))
 	c.steps += len(value) / shown
 	if len(value) > shown {
 		value = append(value[:shown], '…')
 	}
-	text := fmt.Sprintf("%q: %s %s", keyword.Key, string(value), outcome)
-	c.losses[node] = append(c.losses[node], Loss{Keyword: keyword, Text: text})
+	c.record(node, keyword, fmt.Sprintf("%q: %s %s", keyword.Key, string(value), outcome))
+}
+
+// loseChoice records that a list of alternatives no longer holds as it did.
+func (c *converter) loseChoice(node *tree.Schema, keyword *jsondoc.Value, outcome string) {
+	c.record(node, keyword, fmt.Sprintf("%q is loosened: %s", keyword.Key, outcome))
+}
+
+func (c *converter) record(node *tree.Schema, keyword *jsondoc.Value, text string) {
+	if !slices.ContainsFunc(c.losses[node], func(l Loss) bool { return l.Keyword == keyword }) {
+		c.losses[node] = append(c.losses[node], Loss{Keyword: keyword, Text: text})
+	}
 }
 
 var notInName = regexp.MustCompile(`[^a-zA-Z0-9_-]+`)
@@ -155,4 +162,22 @@ func Name(name string) string {
 		portable = portable[:longest-len(suffix)] + suffix
 	}
 	return portable
+}
+
+// Chain returns s and the nodes that it leads to through references and through
+// unions with null, any of which may hold annotations and losses. The last is
+// the one that judges a value.
+func Chain(s *tree.Schema) []*tree.Schema {
+	chain := []*tree.Schema{s}
+	for {
+		switch {
+		case s.Ref != nil:
+			s = s.Ref.Schema
+		case len(s.AnyOf) == 2 && s.AnyOf[1].Type == tree.Null:
+			s = s.AnyOf[0]
+		default:
+			return chain
+		}
+		chain = append(chain, s)
+	}
 }

@@ -101,7 +101,7 @@ func (c *converter) settle(u union) {
 		members = append(members, &tree.Schema{Type: tree.Null})
 	}
 	if !exact && u.keyword != nil {
-		c.lose(u.node, u.keyword, "is loosened: alternatives that overlap are merged")
+		c.loseChoice(u.node, u.keyword, "alternatives of one JSON type are merged, so a mix of them is taken too")
 	}
 	u.node.AnyOf = members
 	if len(members) < 2 {
@@ -365,7 +365,7 @@ func (c *converter) asObject(root *tree.Schema) *tree.Schema {
 		c.losses[object] = append(c.losses[object], c.losses[choice.Schema]...)
 	}
 	if lists := choicesIn(c.gather(nil, c.root)); len(choices) > 1 && len(lists) > 0 {
-		c.lose(object, lists[0], "is loosened: the arguments are one object, with the keys of every alternative")
+		c.loseChoice(object, lists[0], "the arguments are one object, with the keys of every alternative")
 	}
 	c.settleUnions()
 	return object
