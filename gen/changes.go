@@ -2,141 +2,124 @@ package gen
 
 import (
 	"bytes"
-	"encoding/json"
-	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"github.com/toolgen/toolgen/gen/internal/compare"
+	"github.com/toolgen/toolgen/gen/internal/emit"
+	"github.com/toolgen/toolgen/gen/internal/model"
+	"github.com/toolgen/toolgen/gen/internal/toollist"
+	"github.com/toolgen/toolgen/internal/jsondoc"
 )
 
-// A Change is how one tool differs between two versions of tools.gen.json.
+// A Change is how one tool differs between two lists.
 type Change struct {
 	Tool    string
-	Details []string // such as "added", or "/description: "a" is now "b""
-	Prefix  bool     // the model reads what changed, so cached prompts stop matching
-}
+	Details []string // such as "added", or "/inputSchema/properties/limit/maximum: 100 is now 50"
 
-// readByModel lists the members of a definition that go into a prompt.
-var readByModel = []string{"/description", "/inputSchema", "/examples"}
+	// Breaks holds those of the Details after which a call that was valid may be
+	// refused, or a result has lost a field.
+	Breaks []string
+
+	// Closed is set if an object that listed its keys, and was silent on others,
+	// now refuses them. That is no break, as no caller was told of such a key.
+	Closed bool
+
+	Prefix bool // the model reads what changed, so cached prompts stop matching
+}
 
 // Changes compares the two versions of f, a tools.gen.json, tool by tool. It
 // fails if the old one cannot be read, as in a merge conflict.
 func (f File) Changes() ([]Change, error) {
-	before, err := definitionsByName(f.Old)
+	read := func(text []byte) ([]toollist.Tool, error) {
+		if text == nil {
+			return nil, nil
+		}
+		return toollist.Read(model.JSONFile, text)
+	}
+	before, err := read(f.Old)
 	if err != nil {
 		return nil, err
 	}
-	after, err := definitionsByName(f.New)
+	after, err := read(f.New)
 	if err != nil {
 		return nil, err
 	}
-	all := maps.Clone(before)
-	maps.Copy(all, after)
-
-	var changes []Change
-	for _, name := range slices.Sorted(maps.Keys(all)) {
-		change := Change{Tool: name, Prefix: true}
-		switch {
-		case before[name] == nil:
-			change.Details = []string{"added"}
-		case after[name] == nil:
-			change.Details = []string{"removed"}
-		default:
-			change.Details = differences("", before[name], after[name])
-			change.Prefix = slices.ContainsFunc(change.Details, func(detail string) bool {
-				return slices.ContainsFunc(readByModel, func(member string) bool { return strings.HasPrefix(detail, member) })
-			})
-		}
-		if change.Details != nil {
-			changes = append(changes, change)
-		}
-	}
-	return changes, nil
+	return changes(before, after, compare.Cosmetic), nil
 }
 
-func definitionsByName(text []byte) (map[string]jsontext.Value, error) {
-	byName := map[string]jsontext.Value{}
-	if text == nil {
-		return byName, nil
-	}
-	var definitions []json.RawMessage
-	if err := json.Unmarshal(text, &definitions); err != nil {
+// Diff says what has changed for a caller of the tools that the JSON file old
+// lists, if it now gets those of the packages. It leaves out what is only spelled
+// otherwise. It fails if a package has errors, or two have a tool of one name.
+func Diff(old string, packages ...*Package) ([]Change, error) {
+	before, err := readWhole(old)
+	if err != nil {
 		return nil, err
 	}
-	for _, definition := range definitions {
-		var named struct{ Name string }
-		if err := json.Unmarshal(definition, &named); err != nil {
-			return nil, err
-		}
-		compact := jsontext.Value(definition)
-		if err := compact.Format(); err != nil {
-			return nil, err
-		}
-		byName[named.Name] = compact
+	tools, err := joinTools(packages)
+	if err != nil {
+		return nil, err
 	}
-	return byName, nil
-}
-
-// differences words how two compact values differ, member by member.
-func differences(path string, before, after jsontext.Value) (details []string) {
-	switch {
-	case bytes.Equal(before, after):
-		return nil
-	case before == nil:
-		return []string{path + ": added"}
-	case after == nil:
-		return []string{path + ": removed"}
-	case before.Kind() != '{' || after.Kind() != '{':
-		return []string{fmt.Sprintf("%s: %s is now %s", path, excerpt(before, after), excerpt(after, before))}
+	text, err := emit.JSON(&model.Package{Tools: tools})
+	if err != nil {
+		return nil, err
 	}
-	oldKeys, oldValues := members(before)
-	newKeys, newValues := members(after)
-	for _, key := range oldKeys {
-		details = append(details, differences(path+"/"+key, oldValues[key], newValues[key])...)
+	after, err := toollist.Read(model.JSONFile, text)
+	if err != nil {
+		return nil, err
 	}
-	for _, key := range newKeys {
-		if oldValues[key] == nil {
-			details = append(details, differences(path+"/"+key, nil, newValues[key])...)
+	published := map[string][]byte{}
+	for _, tool := range before {
+		published[tool.Name] = tool.Output.JSON()
+	}
+	// A large output schema is published cut back, but a caller gets all the fields.
+	for i, tool := range tools {
+		if tool.WholeOutput != nil && !bytes.Equal(published[tool.Name], after[i].Output.JSON()) {
+			after[i].OutputMayBeCut = false
+			if after[i].Output, err = jsondoc.Parse(model.JSONFile, tool.WholeOutput.JSON()); err != nil {
+				return nil, err
+			}
 		}
 	}
-	if details == nil {
-		return []string{path + ": reordered"}
-	}
-	return details
+	return changes(before, after, compare.Compatible), nil
 }
 
-// members returns the keys of a valid object in order, and its values.
-func members(object jsontext.Value) (keys []string, values map[string]jsontext.Value) {
-	values = map[string]jsontext.Value{}
-	dec := jsontext.NewDecoder(bytes.NewBuffer(object))
-	for dec.ReadToken(); dec.PeekKind() == '"'; {
-		token, _ := dec.ReadToken()
-		key := token.String()
-		value, _ := dec.ReadValue()
-		keys, values[key] = append(keys, key), value.Clone()
+// DiffFiles is [Diff] for new tools that another JSON file lists.
+func DiffFiles(old, new string) ([]Change, error) {
+	before, err := readWhole(old)
+	if err != nil {
+		return nil, err
 	}
-	return keys, values
+	after, err := readWhole(new)
+	if err != nil {
+		return nil, err
+	}
+	return changes(before, after, compare.Compatible), nil
 }
 
-// excerpt returns value, or the part of a long one where it starts to differ from other.
-func excerpt(value, other []byte) string {
-	const context, length = 20, 70
-	text, rival := bytes.Runes(value), bytes.Runes(other)
-	if len(text) <= length {
-		return string(text)
+// readWhole reads a tool list, and fails unless it understands every tool.
+func readWhole(filename string) ([]toollist.Tool, error) {
+	tools, err := toollist.ReadFile(filename)
+	if err != nil {
+		return nil, err
 	}
-	same := 0
-	for same < min(len(text), len(rival)) && text[same] == rival[same] {
-		same++
+	return tools, toollist.Unread(tools)
+}
+
+// changes compares two lists, and words the differences that have at least the given impact.
+func changes(before, after []toollist.Tool, least compare.Impact) []Change {
+	var list []Change
+	for _, found := range compare.Lists(before, after) {
+		change := Change{Tool: found.Tool, Prefix: found.Prefix}
+		for _, d := range found.Differences {
+			change.Closed = change.Closed || d.Impact == compare.Closed
+			if d.Impact >= least {
+				change.Details = append(change.Details, d.String())
+			}
+			if d.Impact == compare.Breaking {
+				change.Breaks = append(change.Breaks, d.String())
+			}
+		}
+		list = append(list, change)
 	}
-	start, before, after := 0, "", ""
-	if same > context {
-		start, before = same-context, "…"
-	}
-	if start+length < len(text) {
-		text, after = text[:start+length], "…"
-	}
-	return before + string(text[start:]) + after
+	return slices.DeleteFunc(list, func(c Change) bool { return c.Details == nil && !c.Closed })
 }

@@ -25,10 +25,15 @@ type File struct {
 // Stale reports whether f has to be written or removed. Line endings that git
 // has converted on checkout do not count.
 func (f File) Stale() bool {
-	return (f.Old == nil) != (f.New == nil) || !bytes.Equal(bytes.ReplaceAll(f.Old, []byte("\r\n"), []byte("\n")), f.New)
+	if (f.Old == nil) != (f.New == nil) {
+		return true
+	}
+	return !bytes.Equal(bytes.ReplaceAll(f.Old, []byte("\r\n"), []byte("\n")), f.New)
 }
 
-// These know toolgen's output, even in a merge conflict.
+var errNotOurs = errors.New("toolgen did not write this file, and will not overwrite it; rename it")
+
+// These recognise toolgen's output, even in a merge conflict.
 var (
 	ownGo   = regexp.MustCompile(`(?m)^\x{FEFF}?` + regexp.QuoteMeta(emit.Header) + `\r?$|\A\s*\z`)
 	ownJSON = regexp.MustCompile(`(?s)\n    "effect": .*\n    "inputSchema": `)
@@ -60,7 +65,7 @@ func (p *Package) Files() ([]File, error) {
 		return []File{definitions, code}, nil
 	}
 	if !ownGo.Match(code.Old) {
-		return nil, &fs.PathError{Op: "write", Path: code.Path, Err: errors.New("toolgen did not write this file, and will not overwrite it; rename it")}
+		return nil, &fs.PathError{Op: "write", Path: code.Path, Err: errNotOurs}
 	}
 	if definitions.New, err = emit.JSON(p.model); err != nil {
 		return nil, err
@@ -90,7 +95,8 @@ func Write(files []File) error {
 		}
 	}()
 	for _, f := range files {
-		if sweep(filepath.Dir(f.Path)); f.New == nil || !f.Stale() {
+		sweep(filepath.Dir(f.Path))
+		if f.New == nil || !f.Stale() {
 			continue
 		}
 		out, err := os.CreateTemp(filepath.Dir(f.Path), temporaryPrefix)

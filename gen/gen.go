@@ -18,7 +18,6 @@ import (
 	"github.com/toolgen/toolgen/gen/internal/load"
 	"github.com/toolgen/toolgen/gen/internal/model"
 	"github.com/toolgen/toolgen/gen/internal/toollist"
-	"github.com/toolgen/toolgen/internal/tree"
 )
 
 // A Diagnostic is one mistake in the source, or one finding of the linter. Its
@@ -134,18 +133,6 @@ func analyze(result load.Result, c Config) *Package {
 
 // HasErrors reports whether any of p's diagnostics stops generation.
 func (p *Package) HasErrors() bool { return p.hasErrors }
-
-// Tools returns p's tools, sorted by name, or none if p has errors.
-func (p *Package) Tools() []tree.Tool {
-	if p.HasErrors() {
-		return nil
-	}
-	tools := make([]tree.Tool, len(p.model.Tools))
-	for i, tool := range p.model.Tools {
-		tools[i] = tool.Tool
-	}
-	return tools
-}
 
 // IsToolList reports whether a command's argument names a file that lists
 // tools, and not a package.

@@ -25,7 +25,8 @@ func (in *invocation) check() error {
 		in.failed = true
 		for _, f := range files {
 			if f.Stale() {
-				fmt.Fprintf(in.stderr, "%s:1:1: %s; run go generate, or go tool toolgen in its directory\n", in.relative(f.Path), staleness(f))
+				fmt.Fprintf(in.stderr, "%s:1:1: %s; run go generate, or go tool toolgen in its directory\n",
+					in.relative(f.Path), staleness(f))
 			}
 		}
 		in.explain(files[0])
@@ -70,7 +71,7 @@ func (in *invocation) explain(definitions gen.File) {
 	}
 	for _, change := range changes {
 		for _, detail := range change.Details {
-			fmt.Fprintf(in.stderr, "\t%s: %s\n", change.Tool, detail)
+			fmt.Fprintf(in.stderr, "\t%s\n", changeLine(change, detail))
 		}
 	}
 	if slices.ContainsFunc(changes, func(c gen.Change) bool { return c.Prefix }) {

@@ -41,10 +41,11 @@ Commands (the default package is "."):
         Write nothing, and fail if the output is stale, saying what changed and
         whether cached prompts will miss.
 
-    toolgen lint [-format text|json] [-enable RULE,...] [-max-tokens N]
-                 [-max-tools N] [packages | FILE.json]
+    toolgen lint [-format text|json] [-enable RULE,...] [-disable RULE,...]
+                 [-baseline FILE] [-max-tokens N] [-max-tools N]
+                 [packages | FILE.json]
         Find vague descriptions, tools that overlap and tools that are too broad.
-        FILE.json is a tool list in any provider's shape.
+        -baseline takes the output of -format json, and reports only what is new.
 
     toolgen schema -for anthropic|openai|openai-chat|gemini|mcp [-strict] [-local]
                    [packages]
@@ -52,13 +53,28 @@ Commands (the default package is "."):
         mode; -local suits Ollama and llama.cpp.
 
     toolgen list [packages]
-        Print each tool's name, effect, size and arguments, and the fingerprint.
+        Print each tool's name, effect, size, output schema's size and arguments,
+        and the fingerprint.
+
+    toolgen import [-package NAME] FILE.json
+        Print Go source for the tools of a list: their types, and an interface
+        Service. Standard error says what it loosened or left out.
+
+    toolgen diff OLD.json [packages | NEW.json]
+        Say what has changed for a caller of the old list. Fail if a call that
+        was valid may now be refused, or a result has lost a field.
 
     toolgen help [directives|types|lint]
     toolgen version
 
-The exit code is 0 if all is well, 1 for findings, errors in the source or stale
-output, and 2 for misuse.
+    go vet -vettool=$(go tool -n toolgen) [packages]
+        Report lint's findings, and stale output, through go vet.
+
+A JSON file lists tools in the shape of any provider, of MCP or of Docker's
+registry: as an array, as JSON Lines, or as an object keyed by name.
+
+The exit code is 0 if all is well, and 2 for misuse. It is 1 for findings, errors
+in the source, stale output, a tool left out, or a change that breaks callers.
 `
 
 const directivesIntro = `A directive is one comment line that starts with exactly "//tool:". It stands
@@ -74,23 +90,35 @@ const typesHelp = `Arguments and results follow encoding/json: its tags and opti
     a number in an any   arrives as a json.Number
     text in a result     is not escaped for HTML
 
+Many types of libraries need no directive: sql.NullString and its like, pgtype,
+gorm.Model, decimal.Decimal, big.Int, url.URL, Kubernetes' Quantity, and protobuf
+messages. Constraints in validate, binding and jsonschema tags are read too.
+
 These need a directive:
 
     an interface                       //tool:union
-    a type with its own JSON methods   //tool:schema
+    a type with its own JSON methods   //tool:schema, or //tool:convert
 
 Say it once for a type that you cannot edit:
 
-    //tool:schema {"type":"string"}
-    //tool:pattern ^-?\d+(\.\d+)?$
-    type _ = decimal.Decimal
+    //tool:omit PasswordHash
+    //tool:field Bio maxLength 500
+    type _ = db.Author
 
 runtime.Nullable[T] is an optional argument that tells absent, null and a value
-apart. A string result is sent as it is, a runtime.Media as an image or a file,
-and any other as JSON.
+apart.
+
+A string result is sent as it is, a runtime.Media as an image or a file, and any
+other as JSON. Several named results are an object, an iter.Seq is an array, and
+a false in (T, bool) is the error "not found".
 
 If an argument type of your module has a method "Validate() error", it runs after
 the checks of the schema, and the model reads its error.
+`
+
+const lintIntro = `Switch a rule off with "//tool:nolint RULE REASON" on a tool, a value or the
+package clause, or for one run of lint with -disable.
+
 `
 
 func (in *invocation) help() error {
@@ -101,7 +129,7 @@ func (in *invocation) help() error {
 		fmt.Fprint(in.stdout, typesHelp)
 	case "lint":
 		in.lintHelp()
-	case "", "check", "schema", "list":
+	case "", "check", "schema", "list", "import", "diff", "version":
 		fmt.Fprint(in.stdout, usage)
 	default:
 		return fmt.Errorf("there is no help on %q; the topics are directives, types and lint", topic)
@@ -110,7 +138,7 @@ func (in *invocation) help() error {
 }
 
 func (in *invocation) lintHelp() {
-	fmt.Fprint(in.stdout, "Switch a rule off with \"//tool:nolint RULE REASON\" on a tool, a value or the\npackage clause.\n\n")
+	fmt.Fprint(in.stdout, lintIntro)
 	table := tabwriter.NewWriter(in.stdout, 0, 0, 2, ' ', 0)
 	for _, rule := range gen.Rules() {
 		note := ""

@@ -81,6 +81,8 @@ var commands = map[string]func(*invocation) error{
 	"lint":    (*invocation).lint,
 	"schema":  (*invocation).schema,
 	"list":    (*invocation).list,
+	"import":  (*invocation).importTools,
+	"diff":    (*invocation).diff,
 	"help":    (*invocation).help,
 	"version": (*invocation).version,
 }

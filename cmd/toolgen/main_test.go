@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -218,9 +219,16 @@ func main() {
 	for _, flags := range []string{"anthropic -strict", "openai -strict", "openai", "openai-chat -local", "gemini", "mcp"} {
 		got += expect(t, m, exitOK, "vent", strings.Fields("schema ./... -for "+flags)...)
 	}
-	table := expect(t, m, exitOK, "NAME      EFFECT  BYTES  ARGUMENTS\npressure  read    ", "list", "./boiler")
+	table := expect(t, m, exitOK, "NAME      EFFECT  BYTES  OUTPUT  ARGUMENTS\npressure  read    ", "list", "./boiler")
 	_, fingerprint, _ := strings.Cut(table, "samples, gauge?\ntools: 1, bytes: ")
 	_, fingerprint, _ = strings.Cut(fingerprint, "fingerprint: ")
+	var size, outputSize, total int
+	const outputSchema = `{"type":"object","properties":{"result":{"type":"number"}},"required":["result"]}`
+	fmt.Sscanf(table[strings.Index(table, "read"):], "read %d %d", &size, &outputSize)
+	fmt.Sscanf(table[strings.Index(table, "with output"):], "with output schemas: %d", &total)
+	if outputSize != len(outputSchema) || total != size+outputSize {
+		t.Errorf("the output schema is not counted:\n%s", table)
+	}
 	if diff := cmp.Diff(m.Run("go", "run", "."), got+fingerprint); diff != "" {
 		t.Errorf("-registry +command:\n%s", diff)
 	}
@@ -266,6 +274,12 @@ func TestMisuse(t *testing.T) {
 		"lint -enable missing-usag":    "missing-usage",
 		"lint absent.json":             "absent.json",
 		"lint other.json":              "other.json:1:1",
+		"lint tools.yaml":              "tools.yaml",
+		"import":                       "one file",
+		"import -package 9 other.json": "cannot name a Go package",
+		"import other.json":            "other.json:1:1",
+		"diff":                         "old tools",
+		"diff absent.json ./boiler":    "absent.json",
 		"help nothing":                 "topics",
 		"schema -for gemini -strict .": "strict",
 	} {

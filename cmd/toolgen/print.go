@@ -4,11 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"text/tabwriter"
 
-	"github.com/toolgen/toolgen/internal/tree"
+	"github.com/toolgen/toolgen/gen"
 	"github.com/toolgen/toolgen/runtime/schema"
 )
 
@@ -23,30 +22,14 @@ func (in *invocation) schema() error {
 	if format.Provider == "" {
 		return errors.New("schema needs -for anthropic, openai, openai-chat, gemini or mcp")
 	}
-	if _, err := tree.Render(nil, format); err != nil { // before the slow part
+	if _, err := gen.Definitions(format); err != nil { // a wrong format is misuse, and need not wait for loading
 		return err
 	}
 	packages, err := in.load(errorsOnly)
-	if err != nil {
+	if err != nil || in.failed {
 		return err
 	}
-
-	// As runtime.Merge would join them.
-	var tools []tree.Tool
-	owner := map[string]string{}
-	for _, pkg := range packages {
-		for _, tool := range pkg.Tools() {
-			if other, taken := owner[tool.Name]; taken {
-				in.fail(fmt.Errorf("%s and %s both have a tool named %s; give one a //tool:name", other, pkg.Path, tool.Name))
-			}
-			tools, owner[tool.Name] = append(tools, tool), pkg.Path
-		}
-	}
-	if in.failed {
-		return nil
-	}
-	slices.SortFunc(tools, func(a, b tree.Tool) int { return cmp.Compare(a.Name, b.Name) })
-	definitions, err := tree.Render(tools, format)
+	definitions, err := gen.Definitions(format, packages...)
 	if err != nil {
 		in.fail(err)
 		return nil
@@ -65,32 +48,37 @@ func (in *invocation) list() error {
 	packages, err := in.load(errorsOnly)
 	gap := ""
 	for _, pkg := range packages {
-		tools := pkg.Tools()
-		if len(tools) == 0 {
-			continue
+		if tools := pkg.Tools(); len(tools) > 0 {
+			fmt.Fprintf(in.stdout, "%s%s\n", gap, pkg.Path)
+			in.table(tools, pkg.Fingerprint())
+			gap = "\n"
 		}
-		fmt.Fprintf(in.stdout, "%s%s\n", gap, pkg.Path)
-		table, total := tabwriter.NewWriter(in.stdout, 0, 0, 2, ' ', 0), 0
-		fmt.Fprintln(table, "NAME\tEFFECT\tBYTES\tARGUMENTS")
-		for _, tool := range tools {
-			fmt.Fprintf(table, "%s\t%s\t%d\t%s\n", tool.Name, tool.Effect, tool.Size(), arguments(tool.Input))
-			total += tool.Size()
-		}
-		table.Flush()
-		fmt.Fprintf(in.stdout, "tools: %d, bytes: %d, fingerprint: %s\n", len(tools), total, tree.Fingerprint(tools))
-		gap = "\n"
 	}
 	return err
 }
 
-// arguments lists the keys of input, with a "?" after each optional one.
-func arguments(input *tree.Schema) string {
+func (in *invocation) table(tools []gen.Tool, fingerprint string) {
+	table := tabwriter.NewWriter(in.stdout, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "NAME\tEFFECT\tBYTES\tOUTPUT\tARGUMENTS")
+	size, outputSize := 0, 0
+	for _, tool := range tools {
+		fmt.Fprintf(table, "%s\t%s\t%d\t%d\t%s\n", tool.Name, tool.Effect, tool.Size, tool.OutputSize, arguments(tool))
+		size += tool.Size
+		outputSize += tool.OutputSize
+	}
+	table.Flush()
+	fmt.Fprintf(in.stdout, "tools: %d, bytes: %d, with output schemas: %d, fingerprint: %s\n",
+		len(tools), size, size+outputSize, fingerprint)
+}
+
+// arguments lists the keys of a tool's arguments, with a "?" after each optional one.
+func arguments(tool gen.Tool) string {
 	var keys []string
-	for _, p := range input.Properties {
-		if p.Required {
-			keys = append(keys, p.Name)
+	for _, argument := range tool.Arguments {
+		if argument.Required {
+			keys = append(keys, argument.Name)
 		} else {
-			keys = append(keys, p.Name+"?")
+			keys = append(keys, argument.Name+"?")
 		}
 	}
 	return cmp.Or(strings.Join(keys, ", "), "-")

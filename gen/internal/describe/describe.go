@@ -31,6 +31,7 @@ func Package(pkg *model.Package) ([]lint.Tool, diag.List) {
 		if tool.Result != nil && tool.Result.Media == model.NoMedia {
 			out = newBuilder(tool, true, &diags)
 			tool.Output = out.root(tool.Result.Value)
+			tool.WholeOutput = out.whole
 		}
 		lintTools[i] = lintTool(in, out)
 	}

@@ -72,6 +72,8 @@ type Tool struct {
 	Returns      []Return // one for each of the function's results
 	Result       *Result  // nil if it returns no value
 	StatedOutput bool     // a //tool:schema is part of Output, so nothing yet shows that it is true
+
+	WholeOutput *tree.Schema // Output before it was cut back to its budget
 }
 
 // A Receiver is a type whose methods are tools.

@@ -136,6 +136,7 @@ func (f *finder) add(v *jsondoc.Value, at place) {
 		t.Name, t.NamePos = name.Text, name.Pos
 	}
 	t.Input, t.Err = inputSchema(t.Name, v)
+	t.OutputMayBeCut = t.Generated()
 
 	effect, readOnly, destructive := v.Get("effect"), hints.Get("readOnlyHint"), hints.Get("destructiveHint")
 	switch {

@@ -30,6 +30,10 @@ type Tool struct {
 	Output *jsondoc.Value // a JSON Schema, or nil
 	Entry  *jsondoc.Value // all that the list says of the tool
 
+	// OutputMayBeCut is set for an entry of tools.gen.json, where a large output
+	// schema states only its upper levels.
+	OutputMayBeCut bool
+
 	// Err is set if the tool has arguments that were not understood. Input is
 	// then nil, and must not be taken for "no arguments".
 	Err error
