@@ -54,11 +54,12 @@ func (p *Package) Files() ([]File, error) {
 		return nil, err
 	}
 
+	// Files of these names that are not ours are none of our business.
+	hasTools := len(p.model.Tools) > 0
+	if !hasTools && !ownJSON.Match(definitions.Old) {
+		definitions.Old = nil
+	}
 	if !p.model.Generates() {
-		// Files of these names that are not ours are none of our business.
-		if !ownJSON.Match(definitions.Old) {
-			definitions.Old = nil
-		}
 		if !ownGo.Match(code.Old) {
 			code.Old = nil
 		}
@@ -67,8 +68,10 @@ func (p *Package) Files() ([]File, error) {
 	if !ownGo.Match(code.Old) {
 		return nil, &fs.PathError{Op: "write", Path: code.Path, Err: errNotOurs}
 	}
-	if definitions.New, err = emit.JSON(p.model); err != nil {
-		return nil, err
+	if hasTools { // and not only typed answers
+		if definitions.New, err = emit.JSON(p.model); err != nil {
+			return nil, err
+		}
 	}
 	if code.New, err = emit.Go(p.model); err != nil {
 		return nil, fmt.Errorf("%s: %w", p.Path, err)

@@ -144,6 +144,7 @@ func TestWhatIsWithheld(t *testing.T) {
 		{map[bool]int{true: 1}, "key"},
 		{json.Number("1 2"), "no number"},
 		{converted{}, "//tool:convert"},
+		{struct{ converted }{}, "//tool:convert"},
 		{option[order]{}, "wire.order.Cost"},
 		{option[any]{[]any{fork, &order{}}}, "wire.order.Cost"},
 		{option[any]{converted{}}, "wire.converted"},
@@ -168,6 +169,18 @@ func TestATypedWrapperIsInspectedToo(t *testing.T) {
 	}
 }
 
+func TestInspectionEndsOnALongChain(t *testing.T) {
+	var chain any
+	for range 100_000 {
+		chain = []any{chain}
+	}
+	var found inspection
+	found.visit(reflect.ValueOf(chain), unchecked)
+	if !found.incomplete || len(found.seen) > maxResultDepth {
+		t.Errorf("it followed %d links", len(found.seen))
+	}
+}
+
 func TestSecretsOfInjectedValues(t *testing.T) {
 	type credentials struct {
 		key     []byte
@@ -185,6 +198,11 @@ func TestSecretsOfInjectedValues(t *testing.T) {
 		{Secrets(new(4711)), []string{"4711"}},
 		{Secrets(new((*string)(nil))), nil},
 		{Secrets(&credentials{[]byte("k"), []string{"s"}, time.Now(), 3}), []string{"k", "s"}},
+		{SecretsWithin(&struct {
+			sync.Mutex
+			Name string
+			Key  token
+		}{Name: "ada", Key: "k"}), []string{"k"}},
 		{SecretsWithin(&session{"ada", []*order{{Code: "c"}, nil}, token("t")}), []string{"c", "t"}},
 	} {
 		if !slices.Equal(test.got, test.want) {

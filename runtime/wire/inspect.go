@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"iter"
 	"reflect"
 	"slices"
 	"strconv"
@@ -45,7 +46,7 @@ func (w *Writer) marshaledText(v reflect.Value, marshal func() ([]byte, error), 
 }
 
 func (w *Writer) marshal(v reflect.Value, marshal func() ([]byte, error), t trust) ([]byte, error) {
-	if !registered.hasGuards.Load() || !planOf(v.Type()).worthInspecting {
+	if !registered.hasGuards.Load() || !planOf(v.Type()).worthInspecting() {
 		return marshal()
 	}
 	var found inspection
@@ -82,7 +83,8 @@ func hiddenKeyIn(text []byte) string {
 
 // An inspection is a search for guards in a value, unexported fields included.
 type inspection struct {
-	seen map[reference]bool
+	seen  map[reference]bool
+	depth int
 
 	hidden     string          // a hidden field, as "pkg.Type.Field", or a converted type
 	secrets    []reflect.Value // the values that are marked secret
@@ -98,7 +100,7 @@ type reference struct {
 
 func (in *inspection) visit(v reflect.Value, t trust) {
 	p := planOf(v.Type())
-	if !p.worthInspecting {
+	if !p.worthInspecting() {
 		return
 	}
 	if p.guard.AllSecret {
@@ -129,6 +131,13 @@ func (in *inspection) visit(v reflect.Value, t trust) {
 // eachPart calls visit with what v directly holds, and with the declaration of each
 // part that is a field. It enters no pointer, slice or map twice.
 func (in *inspection) eachPart(v reflect.Value, visit func(reflect.Value, reflect.StructField)) {
+	if in.depth == maxResultDepth {
+		in.incomplete = true
+		return
+	}
+	in.depth++
+	defer func() { in.depth-- }()
+
 	var noField reflect.StructField
 	switch v.Kind() {
 	case reflect.Pointer, reflect.Interface:
@@ -149,16 +158,46 @@ func (in *inspection) eachPart(v reflect.Value, visit func(reflect.Value, reflec
 			}
 		}
 	case reflect.Struct:
-		// To read a map without the lock that guards it could crash the program.
+		fields := v.Fields()
 		if planOf(v.Type()).shared {
-			in.incomplete = true
-			return
+			fields, in.incomplete = lockedStrings(v), true
 		}
-		for declared, value := range v.Fields() {
+		for declared, value := range fields {
 			visit(value, declared)
 		}
 	case reflect.Func, reflect.Chan, reflect.UnsafePointer:
 		in.incomplete = in.incomplete || !v.IsNil()
+	}
+}
+
+// A tryLocker is a sync.Mutex or a sync.RWMutex.
+type tryLocker interface {
+	TryLock() bool
+	Unlock()
+}
+
+// lockedStrings returns copies of the string fields of a struct that has locks, or
+// none if those are taken. It never waits, so it cannot deadlock. The other fields
+// are left alone: to read a map without the right lock could crash the program.
+func lockedStrings(v reflect.Value) iter.Seq2[reflect.StructField, reflect.Value] {
+	return func(yield func(reflect.StructField, reflect.Value) bool) {
+		for declared, value := range v.Fields() {
+			value = reflect.Indirect(value)
+			if !isLock(declared) || !value.CanAddr() {
+				continue
+			}
+			if lock, ok := pointerTo(value).(tryLocker); ok {
+				if !lock.TryLock() {
+					return
+				}
+				defer lock.Unlock()
+			}
+		}
+		for declared, value := range v.Fields() {
+			if value.Kind() == reflect.String && !yield(declared, reflect.ValueOf(value.String()).Convert(value.Type())) {
+				return
+			}
+		}
 	}
 }
 

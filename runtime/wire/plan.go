@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/toolgen/toolgen/internal/jsontag"
 )
@@ -21,8 +22,11 @@ type plan struct {
 	guard  Guard
 	fields []field // of a struct, in the order that they are written
 
-	worthInspecting bool // some part of it has a guard, or is known only at run time
-	shared          bool // it is a struct with a lock, so only its own methods may read it
+	shared bool // it is a struct with a lock, which other goroutines may be changing
+
+	// worthInspecting reports whether a part of it has a guard, or is known only at run
+	// time. That takes a search, which most types never need.
+	worthInspecting func() bool
 }
 
 // A form is a way to write a type that has no registered writer.
@@ -53,11 +57,15 @@ func planOf(t reflect.Type) *plan {
 	registered.Lock()
 	defer registered.Unlock()
 	p := &plan{
-		write:           registered.writers[t],
-		tag:             registered.tags[t],
-		form:            formOf(t),
-		guard:           registered.guardOf(t),
-		worthInspecting: registered.mayHoldGuard(t, map[reflect.Type]bool{}),
+		write: registered.writers[t],
+		tag:   registered.tags[t],
+		form:  formOf(t),
+		guard: registered.guardOf(t),
+		worthInspecting: sync.OnceValue(func() bool {
+			registered.Lock()
+			defer registered.Unlock()
+			return registered.mayHoldGuard(t, map[reflect.Type]bool{})
+		}),
 	}
 	if p.write == nil {
 		p.write = registered.unregisteredWriter(t)
@@ -188,7 +196,8 @@ func (ts *Types) directFields(outer embedding) (fields []field, embedded []embed
 		embedsStruct := declared.Anonymous && pointee(declared.Type).Kind() == reflect.Struct
 		switch {
 		case f.Skip:
-		case embedsStruct && f.Name == "":
+		// The fields of a converted type are never written, so it keeps a key.
+		case embedsStruct && f.Name == "" && !ts.guardOf(pointee(declared.Type)).Converted:
 			embedded = append(embedded, embedding{f, pointee(declared.Type), guard})
 		case embedsStruct || declared.IsExported():
 			fields = append(fields, f)

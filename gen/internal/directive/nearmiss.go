@@ -44,8 +44,8 @@ type proseLine struct {
 // CheckProse reports the lines of group that were meant as directives, but are not.
 func CheckProse(fset *token.FileSet, group *ast.CommentGroup, site Site, diags *diag.List) {
 	for _, line := range proseLines(group) {
-		if !strings.ContainsAny(line.text, ":") && !strings.Contains(line.text, "tool") {
-			continue
+		if !strings.Contains(line.text, ":") && !strings.Contains(line.text, "tool") {
+			continue // as most are, which spares them the regular expressions
 		}
 		if d, found := line.misspelled(fset, site); found {
 			*diags = append(*diags, d)
@@ -134,10 +134,17 @@ func (l proseLine) buried(fset *token.FileSet, site Site) (diag.Diagnostic, bool
 	if !known || spec.On&site.On == 0 || site.Has.Has(spec.Name) || !spec.fits(rest) {
 		return diag.Diagnostic{}, false
 	}
-	goesOn := continuesSentence(spec, rest) || (startsInLowerCase(l.next) && !endsSentence(prose))
 	isCode := strings.HasPrefix(l.text, "//\t")
-	if goesOn || isCode || endsWithMention(prose) || (strings.TrimSpace(slashes) == "" && !endsSentence(prose)) {
+	if isCode || endsWithMention(prose) || continuesSentence(spec, rest) {
 		return diag.Diagnostic{}, false
+	}
+	// In the middle of a sentence, it must look the part.
+	if !endsSentence(prose) {
+		lacksSlashes := strings.TrimSpace(slashes) == ""
+		endsInWord := verbInS.MatchString(strings.TrimSpace(rest)) || strings.HasSuffix(rest, ".")
+		if lacksSlashes || startsInLowerCase(l.next) || (endsInWord && !slices.Contains(guards, spec.Name)) {
+			return diag.Diagnostic{}, false
+		}
 	}
 
 	d := l.diagnostic(fset, len(prose)+len(gap), len(l.text)-len(rest))

@@ -74,6 +74,8 @@ func TestProseMayMentionADirective(t *testing.T) {
 		"// The name of the\n// tool secret",
 		"// For example:\n//\n//\t//tool:hide\n//\tCost int //tool:hide",
 		"// Never shown: //tool:hide\n//tool:hide",
+		"// whether a bare //tool:enum applies",
+		"// The prose, or else //tool:description lines.",
 		"// TODO: hide",
 		"// pool: optional",
 		"//nolint:errcheck",
