@@ -188,15 +188,22 @@ const hiddenPrefix = "xxx_hidden_"
 // throughMethods returns m, a field of the message t, as its methods show it.
 func (c *converter) throughMethods(t types.Type, m member, oneof *model.Oneof) member {
 	name := strings.TrimPrefix(m.field.Name(), hiddenPrefix)
-	get, set := accessor(t, "Get", name, m.proto.number), accessor(t, "Set", name, m.proto.number)
-	if get == nil || set == nil {
+	// The others are named as the setter is. The hybrid API may have a second getter,
+	// which the tag protoopaque takes away.
+	var get, has *types.Func
+	set := accessor(t, "Set", name, m.proto.number)
+	if set != nil {
+		stem := strings.TrimPrefix(set.Name(), "Set")
+		get, has = exportedMethod(t, "Get"+stem), exportedMethod(t, "Has"+stem)
+	}
+	if get == nil {
 		m.proto.problem = "generated code finds no methods to get and set this field of " + display(t)
 		return m
 	}
 	valueType := get.Signature().Results().At(0).Type()
 	m.proto.access = &model.Access{Go: c.spell(valueType), Get: get.Name(), Set: set.Name(), Oneof: oneof}
 	m.proto.omitWhen, _ = emptiness(valueType)
-	if has := accessor(t, "Has", name, m.proto.number); has != nil {
+	if has != nil {
 		m.proto.access.Has, m.proto.omitWhen = has.Name(), nil
 	}
 
@@ -211,7 +218,7 @@ func (c *converter) throughMethods(t types.Type, m member, oneof *model.Oneof) m
 	return m
 }
 
-// accessor returns the method of t that gets, sets or tests the field with the
+// accessor returns the method of t that sets or tests the field with the
 // given name and number, or nil. To avoid a clash, protoc-gen-go may put "_" after
 // the verb, "_" after the name of the field, or the number after that of the method.
 func accessor(t types.Type, verb, field, number string) *types.Func {
