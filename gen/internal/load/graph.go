@@ -63,6 +63,7 @@ type file struct {
 	unit *unit
 	name string
 
+	generated   bool        // another tool has written it
 	constrained func() bool // some builds leave it out
 }
 

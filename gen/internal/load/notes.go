@@ -186,7 +186,7 @@ func (b *builder) editablePosition(obj types.Object) token.Position {
 // those of sqlc and protoc: an edit there would not last.
 func (b *builder) handwrittenPosition(obj types.Object) token.Position {
 	at := b.editablePosition(obj)
-	if f := b.files[at.Filename]; f != nil && ast.IsGenerated(f.File) {
+	if f := b.files[at.Filename]; f != nil && f.generated {
 		return token.Position{}
 	}
 	return at

@@ -60,7 +60,7 @@ func (p *program) parseFile(name string, diags *diag.List) *ast.File {
 func (p *program) position(pos token.Pos) token.Position { return p.fset.PositionFor(pos, false) }
 
 func newFile(syntax *ast.File, u *unit, name string) *file {
-	f := &file{File: syntax, unit: u, name: name}
+	f := &file{File: syntax, unit: u, name: name, generated: ast.IsGenerated(syntax)}
 	f.constrained = sync.OnceValue(f.hasConstraint)
 	return f
 }
