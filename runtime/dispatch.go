@@ -153,6 +153,8 @@ type dispatch struct {
 	instructions
 	scope scope // of the caller's context
 
+	argsCopy []byte // memory for Args, which is kept from call to call
+
 	first attempt // here, so that a call needs no second allocation
 }
 
@@ -167,14 +169,18 @@ func newDispatch(ctx context.Context, to target, how instructions) *dispatch {
 // dispatches saves a small call a fifth of its time.
 var dispatches = sync.Pool{New: func() any { return new(dispatch) }}
 
+const maxPooledArgs = 1 << 20
+
 // dispatchOnce makes a call for a caller that wants only its result.
 func (r *Registry) dispatchOnce(ctx context.Context, c Call, how instructions) Result {
 	d := newDispatch(ctx, r.resolve(c), how)
 	last := d.make(ctx)
 	result := last.result
 	stillInUse := last != &d.first || d.middleware != nil
-	if !stillInUse {
+	if !stillInUse && cap(d.argsCopy) <= maxPooledArgs {
+		argsCopy := d.argsCopy
 		*d = dispatch{}
+		d.argsCopy = argsCopy
 		dispatches.Put(d)
 	}
 	return result

@@ -1,7 +1,6 @@
 package runtime
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"runtime/debug"
@@ -54,7 +53,8 @@ func (d *dispatch) underTimeout(parent context.Context) *attempt {
 
 	ctx, cancel := context.WithTimeout(parent, timeout)
 	defer cancel()
-	d.Args = bytes.Clone(d.Args) // the caller may reuse its own
+	d.argsCopy = append(d.argsCopy[:0], d.Args...) // the caller may reuse its own
+	d.Args = d.argsCopy
 	var ready chan string
 	if d.beforeRun != nil {
 		ready = make(chan string)
@@ -85,8 +85,18 @@ func (d *dispatch) underTimeout(parent context.Context) *attempt {
 }
 
 func (a *attempt) inBackground(ctx context.Context, done chan<- struct{}) {
+	growStack(0)
 	defer close(done)
 	a.underPanicGuard(ctx)
+}
+
+// growStack gives a new goroutine the stack that the steps will need. To grow it
+// costs time for each frame on it, so doing it later takes a fifth of a small call.
+//
+//go:noinline
+func growStack(i int) byte {
+	var frame [4 << 10]byte
+	return frame[i]
 }
 
 // abandon gives up on the first attempt, whose context has ended.
