@@ -52,7 +52,8 @@ func New(client anthropic.Client, params anthropic.MessageNewParams, opts ...Opt
 	m.settings.Package = "toolanthropic"
 	m.settings.Format.Provider = schema.Anthropic
 	m.settings.Media = mediaLimits(string(params.Model))
-	if _, err := anthropic.CalculateNonStreamingTimeout(int(params.MaxTokens), params.Model, m.service.Options); err != nil {
+	_, tooLong := anthropic.CalculateNonStreamingTimeout(int(params.MaxTokens), params.Model, m.service.Options)
+	if tooLong != nil {
 		m.settings.Stream = new(true) // the SDK would refuse to wait for so long a reply
 	}
 	for _, opt := range opts {

@@ -82,7 +82,8 @@ func (t *turn) reply(prefix checksum) (runtime.Reply, error) {
 		case block.Is("text"):
 			text.WriteString(block.Text("text"))
 		case isCall(block):
-			reply.Calls = append(reply.Calls, runtime.Call{ID: block.Text("id"), Name: block.Text("name"), Args: block.Get("input")})
+			call := runtime.Call{ID: block.Text("id"), Name: block.Text("name"), Args: block.Get("input")}
+			reply.Calls = append(reply.Calls, call)
 		}
 		if input := block.Get("input"); input != nil && !json.Valid(input) {
 			blocks[i].Set("input", json.RawMessage("{}")) // the stream was cut within it

@@ -70,12 +70,10 @@ func (m *Model) request(req runtime.Request) (request, error) {
 	h.dropLooseEnds()
 	m.markCache(tools, system, h)
 
-	r := request{body: slices.Clone(m.own.body), prefix: prefix}
-	for _, block := range system {
-		r.system = append(r.system, block.JSON())
-	}
+	r := request{body: slices.Clone(m.own.body), system: adapter.Encoded(system), prefix: prefix}
 	for _, msg := range h {
-		r.messages = append(r.messages, adapter.Texts("role", msg.role).With("content", adapter.Array(msg.blocks...)).JSON())
+		encoded := adapter.Texts("role", msg.role).With("content", adapter.Array(msg.blocks...))
+		r.messages = append(r.messages, encoded.JSON())
 	}
 	r.body.Extend("messages", r.messages...)
 	r.body.Extend("system", r.system...)

@@ -2,7 +2,7 @@ package toolgemini
 
 import (
 	"encoding/json"
-	"strings"
+	"fmt"
 
 	"google.golang.org/genai"
 
@@ -14,7 +14,7 @@ import (
 // signature on a call that it did not make.
 const foreignSignature = "skip_thought_signature_validator"
 
-// maxComplaint is how many bytes of a complaint go back to the model. It quotes
+// maxComplaint is how many characters of a complaint go back to the model. It quotes
 // the whole of the call that it is about.
 const maxComplaint = 1000
 
@@ -106,7 +106,7 @@ func (h *history) addTurn(step runtime.Message) error {
 	}
 	h.token, h.complaint, h.hasID = turn.token, "", nil
 	if turn.complaint != "" {
-		h.complaint = "The API said: " + strings.ToValidUTF8(turn.complaint[:min(len(turn.complaint), maxComplaint)], "")
+		h.complaint = fmt.Sprintf("The API said: %.*s", maxComplaint, turn.complaint)
 	}
 	for _, part := range turn.parts {
 		if isCall(part) {

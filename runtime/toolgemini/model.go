@@ -53,7 +53,7 @@ func New(client *genai.Client, name string, config *genai.GenerateContentConfig,
 	for _, opt := range opts {
 		opt(m)
 	}
-	m.client, m.err = recordingClient(client)
+	m.client, m.err = rawClient(client)
 	m.vertex = m.err == nil && m.client.ClientConfig().Backend == genai.BackendVertexAI
 	return m
 }
@@ -95,11 +95,18 @@ func (m *Model) ask(ctx context.Context, req runtime.Request) (runtime.Reply, er
 	if m.err != nil {
 		return runtime.Reply{}, m.err
 	}
-	config, err := m.request(req)
+	h := history{omitForeignIDs: m.vertex}
+	for _, step := range req.Messages {
+		if err := h.add(step); err != nil {
+			return runtime.Reply{}, err
+		}
+	}
+	config, err := m.configFor(req, h.token)
 	if err != nil {
 		return runtime.Reply{}, err
 	}
-	ctx, raw := record(ctx)
+	raw := &exchange{contents: h.JSON()}
+	ctx = context.WithValue(ctx, exchangeKey{}, raw)
 	var t turn
 	if err := m.send(ctx, config, raw, &t, req.OnText); err != nil {
 		failure := &adapter.Failure{Err: err, Request: raw.request}
@@ -114,7 +121,7 @@ func (m *Model) ask(ctx context.Context, req runtime.Request) (runtime.Reply, er
 // send reads the reply into t, as a stream if onText is not nil. The SDK makes the
 // request and finds its errors, but the reply is taken from raw.
 func (m *Model) send(
-	ctx context.Context, config *genai.GenerateContentConfig, raw *recording, t *turn, onText func(string),
+	ctx context.Context, config *genai.GenerateContentConfig, raw *exchange, t *turn, onText func(string),
 ) error {
 	if onText == nil {
 		if _, err := m.client.Models.GenerateContent(ctx, m.name, nil, config); err != nil {

@@ -13,8 +13,9 @@ import (
 	"github.com/toolgen/toolgen/runtime/internal/adapter"
 )
 
-// request returns a copy of the user's config that sends req.
-func (m *Model) request(req runtime.Request) (*genai.GenerateContentConfig, error) {
+// configFor returns a copy of the user's config, with all of req but its history.
+// The token continues an unfinished turn, and may be empty.
+func (m *Model) configFor(req runtime.Request, token string) (*genai.GenerateContentConfig, error) {
 	config := m.config
 	tools, err := m.settings.Tools(req)
 	if err != nil {
@@ -40,16 +41,10 @@ func (m *Model) request(req runtime.Request) (*genai.GenerateContentConfig, erro
 	}
 	config.ToolConfig = m.toolConfig(adapter.FirstTurn(req), len(tools) > 0)
 
-	h := history{omitForeignIDs: m.vertex}
-	for _, step := range req.Messages {
-		if err := h.add(step); err != nil {
-			return nil, err
-		}
-	}
-	if config.ContinuationToken, err = base64.StdEncoding.DecodeString(h.token); err != nil {
+	if config.ContinuationToken, err = base64.StdEncoding.DecodeString(token); err != nil {
 		return nil, adapter.Damaged(err)
 	}
-	config.HTTPOptions = withRawJSON(config.HTTPOptions, h.JSON(), tools)
+	config.HTTPOptions = withTools(config.HTTPOptions, tools)
 	return &config, nil
 }
 
@@ -73,16 +68,16 @@ func (m *Model) toolConfig(firstTurn, hasFunctions bool) *genai.ToolConfig {
 	return &config
 }
 
-// withRawJSON returns a copy of the user's options, which may be nil, that adds
-// contents and tools to the body. It does so after the SDK's conversions, so they stay exact.
-func withRawJSON(own *genai.HTTPOptions, contents json.RawMessage, tools []adapter.Object) *genai.HTTPOptions {
+// withTools returns a copy of the user's options, which may be nil, that adds tools
+// to the body. It does so after the SDK's conversions, so they stay exact.
+func withTools(own *genai.HTTPOptions, tools []adapter.Object) *genai.HTTPOptions {
 	options := *cmp.Or(own, new(genai.HTTPOptions))
 	usersHook := options.ExtrasRequestProvider
 	options.ExtrasRequestProvider = func(body map[string]any) map[string]any {
 		if usersHook != nil {
 			body = usersHook(body)
 		}
-		body["contents"] = contents
+		body["contents"] = nil // for the transport to fill
 		if len(tools) > 0 {
 			encoded, _ := json.Marshal(body["tools"]) // it came from JSON
 			ownTools, _ := adapter.ParseObjects(encoded)

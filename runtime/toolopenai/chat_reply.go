@@ -97,8 +97,8 @@ func (c *completion) complete(reply runtime.Reply) (runtime.Reply, error) {
 	}
 	for i, call := range calls {
 		function := call.Object("function")
-		args := arguments(function)
-		reply.Calls = append(reply.Calls, runtime.Call{ID: call.Text("id"), Name: function.Text("name"), Args: []byte(args)})
+		name, args := function.Text("name"), arguments(function)
+		reply.Calls = append(reply.Calls, runtime.Call{ID: call.Text("id"), Name: name, Args: []byte(args)})
 		calls[i].SetText("type", "function")
 		calls[i].Set("function", function.With("arguments", adapter.Quote(args)).JSON())
 	}

@@ -55,7 +55,8 @@ func (in *input) addForeignTurn(step runtime.Message) {
 		in.add(messageItem("assistant", adapter.Array(text)))
 	}
 	for _, call := range step.Calls {
-		in.add(adapter.Texts("type", "function_call", "call_id", call.ID, "name", call.Name, "arguments", string(call.Args)))
+		item := adapter.Texts("type", "function_call", "call_id", call.ID, "name", call.Name)
+		in.add(item.With("arguments", adapter.Quote(string(call.Args))))
 	}
 }
 

@@ -55,12 +55,14 @@ func (r *response) summary() runtime.Reply {
 // assumed of any type that is not known to be the model's or the server's own.
 func isThirdParty(item adapter.Object) bool {
 	if item.Is("message") {
-		return slices.ContainsFunc(item.Objects("content"), func(part adapter.Object) bool {
-			return slices.ContainsFunc(part.Objects("annotations"), func(a adapter.Object) bool { return a.Is("url_citation") })
-		})
+		return slices.ContainsFunc(item.Objects("content"), citesTheWeb)
 	}
 	return !item.Is("reasoning", "function_call", "compaction", "image_generation_call", "code_interpreter_call",
 		"program", "program_output", "tool_search_call", "tool_search_output", "additional_tools")
+}
+
+func citesTheWeb(part adapter.Object) bool {
+	return slices.ContainsFunc(part.Objects("annotations"), func(a adapter.Object) bool { return a.Is("url_citation") })
 }
 
 // reply translates r. A limit of zero on its output tokens means none.
@@ -77,9 +79,9 @@ func (r *response) reply(limit int) (runtime.Reply, error) {
 		case asksTheHost(item):
 			return reply, unanswerable(item)
 		case isCallItem(item):
-			args := arguments(item)
+			name, args := item.Text("name"), arguments(item)
 			r.Output[i].SetText("arguments", args)
-			reply.Calls = append(reply.Calls, runtime.Call{ID: item.Text("call_id"), Name: item.Text("name"), Args: []byte(args)})
+			reply.Calls = append(reply.Calls, runtime.Call{ID: item.Text("call_id"), Name: name, Args: []byte(args)})
 			cutOff = cutOff || item.Text("status") == "incomplete"
 		case item.Is("message") && slices.ContainsFunc(item.Objects("content"), isRefusal):
 			reply.Stop = runtime.StopRefused
@@ -134,6 +136,6 @@ func unanswerable(item adapter.Object) error {
 		return errors.New("OpenAI asks for approval of a call to a remote MCP server, which the loop cannot give: " +
 			`set that tool's RequireApproval to "never", or add the server's tools to the registry with toolmcp.Import`)
 	}
-	return fmt.Errorf("the reply has a %s, which the loop cannot run: list only tools that OpenAI runs in the parameters",
-		item.Text("type"))
+	return fmt.Errorf("the reply has a %s, which the loop cannot run: "+
+		"list only tools that OpenAI runs in the parameters", item.Text("type"))
 }

@@ -39,8 +39,8 @@ func Model(m runtime.Model, provider, name string, opts *Options) runtime.Model 
 	meter := o.MeterProvider.Meter(scope)
 	traced.input = newTokenCounter(meter, "input_tokens", "Tokens in prompts, cached or not.")
 	traced.output = newTokenCounter(meter, "output_tokens", "Tokens generated, reasoning included.")
-	traced.cacheRead = newTokenCounter(meter, "cache_read.input_tokens", "Prompt tokens read from the provider's cache.")
-	traced.cacheWrite = newTokenCounter(meter, "cache_write.input_tokens", "Prompt tokens written to the provider's cache.")
+	traced.cacheRead = newTokenCounter(meter, "cache_read.input_tokens", "Prompt tokens read from the cache.")
+	traced.cacheWrite = newTokenCounter(meter, "cache_write.input_tokens", "Prompt tokens written to the cache.")
 	return traced
 }
 

@@ -49,15 +49,18 @@ func inspect(m runtime.Media) file {
 			f.animated = detected == GIF && countFrames(data) > 1
 		}
 	case isText || slices.Contains(recognized, declared):
-	case isRecording(declared) && strings.HasPrefix(detected, "text/"): // such as a server's error page
+	case isBinary(declared) && strings.HasPrefix(detected, "text/"): // such as a server's error page
 	default:
 		f.kind = declared
 	}
 	return f
 }
 
-func isRecording(kind string) bool {
-	return strings.HasPrefix(kind, "audio/") || strings.HasPrefix(kind, "video/") || strings.HasPrefix(kind, "image/hei")
+// isBinary reports whether a type is that of a picture or a recording, in a format
+// that is not read here.
+func isBinary(kind string) bool {
+	family, format, _ := strings.Cut(kind, "/")
+	return family == "audio" || family == "video" || format == "heic" || format == "heif"
 }
 
 // longerSide returns that of an image, or zero if its header is damaged or its end is missing.
