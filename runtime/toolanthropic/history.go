@@ -11,11 +11,31 @@ import (
 
 const userRole, assistantRole = "user", "assistant"
 
-// recordType is the type of the block that ends a saved turn and is never sent.
-// Its "prefix" is the [checksum] of the request that the turn answered, and its
-// "container" is the reply's. A turn that was saved before there was such a block
-// has none.
+// A record is what a turn's blocks do not show, and its replay needs. It is saved
+// as a last block, which is never sent. A turn of the first release has none.
+type record struct {
+	prefix string // the [checksum] of the request, to which the turn's thinking is bound
+	afresh bool   // the request had no earlier thinking, as the API had refused it
+
+	container, expires string // the ID of the one that its code ran in, and its end
+}
+
 const recordType = "toolgen_record"
+
+func (r record) block() adapter.Object {
+	block := adapter.Texts("type", recordType, "prefix", r.prefix)
+	if r.afresh {
+		block.Set("afresh", json.RawMessage("true"))
+	}
+	if r.container != "" {
+		block = append(block, adapter.Texts("container", r.container, "expires_at", r.expires)...)
+	}
+	return block
+}
+
+func readRecord(block adapter.Object) record {
+	return record{block.Text("prefix"), block.Get("afresh") != nil, block.Text("container"), block.Text("expires_at")}
+}
 
 // A history is the loop's part of a request's "messages".
 //
@@ -29,11 +49,10 @@ type message struct {
 	prompt bool // it is the user's words, and not the results of calls
 
 	// Of an assistant's turn:
-	paused    bool
-	prefix    string // what its thinking is bound to, or "" if that is not known
-	unbound   bool   // its thinking is known to be invalid, whatever prefix says
-	container string // the ID of the container that its code ran in
-	expired   bool   // that container is gone
+	record
+	paused  bool
+	unbound bool // its thinking is known to be invalid, whatever the record says
+	expired bool // its container is gone
 }
 
 func translate(steps []runtime.Message, now time.Time) (history, error) {
@@ -88,13 +107,11 @@ func modelMessage(step runtime.Message, now time.Time) (message, error) {
 		return msg, adapter.Damaged(err)
 	}
 	if last := len(msg.blocks) - 1; last >= 0 && msg.blocks[last].Is(recordType) {
-		record := msg.blocks[last]
-		container := record.Object("container")
-		msg.blocks, msg.prefix, msg.container = msg.blocks[:last], record.Text("prefix"), container.Text("id")
-		if expires := container.Text("expires_at"); expires != "" {
-			expiry, err := time.Parse(time.RFC3339, expires)
-			msg.expired = err == nil && expiry.Before(now)
-		}
+		msg.blocks, msg.record = msg.blocks[:last], readRecord(msg.blocks[last])
+	}
+	if msg.expires != "" {
+		expiry, err := time.Parse(time.RFC3339, msg.expires)
+		msg.expired = err == nil && expiry.Before(now)
 	}
 	err = adapter.Patch(step, msg.blocks, isCall, func(block *adapter.Object, call runtime.Call) {
 		block.SetText("id", call.ID) // the API itself demands a portable one

@@ -10,6 +10,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -23,7 +25,7 @@ import (
 )
 
 // provider names the format of a saved turn: the array of its content blocks,
-// and then a block of our own. See [recordType].
+// and then a block of our own. See [record].
 const provider = "anthropic"
 
 // defaultMaxTokens stands in for zero, which the API reads as "only fill the cache".
@@ -108,15 +110,30 @@ func (m *Model) ask(ctx context.Context, req runtime.Request) (runtime.Reply, er
 	if m.err != nil {
 		return runtime.Reply{}, m.err
 	}
-	r, err := m.request(req)
+	r, err := m.request(req, keepThinking)
 	if err != nil {
 		return runtime.Reply{}, err
 	}
 	var t turn
-	if err := m.send(ctx, r, &t, req.OnText); err != nil {
+	err = m.send(ctx, r, &t, req.OnText)
+	if r.hasThinking && refusesThinking(err) {
+		// Something has changed that no checksum shows, such as the account.
+		if r, err = m.request(req, dropThinking); err != nil {
+			return runtime.Reply{}, err
+		}
+		err = m.send(ctx, r, &t, req.OnText)
+	}
+	if err != nil {
 		return t.summary(), failure(err)
 	}
-	return t.reply(r.prefix)
+	return t.reply(r.record)
+}
+
+var thinkingBlocks = regexp.MustCompile("thinking`? block|prefix_mismatch")
+
+func refusesThinking(err error) bool {
+	refusal, ok := errors.AsType[*anthropic.Error](err)
+	return ok && refusal.StatusCode == http.StatusBadRequest && thinkingBlocks.MatchString(refusal.Message)
 }
 
 // send reads the reply to r into t, as a stream if onText is not nil.

@@ -86,11 +86,14 @@ func TestParametersComeFirstAndStayPut(t *testing.T) {
 		extras[fmt.Sprint("x-", i)] = i
 	}
 	params := anthropic.MessageNewParams{
-		Messages: append(make([]anthropic.MessageParam, 0, 8), anthropic.NewUserMessage(anthropic.NewTextBlock("Preamble."))),
-		Tools:    []anthropic.ToolUnionParam{{OfTool: &anthropic.ToolParam{Name: "own", InputSchema: anthropic.ToolInputSchemaParam{ExtraFields: extras}}}},
+		Messages: append(make([]anthropic.MessageParam, 0, 8),
+			anthropic.NewUserMessage(anthropic.NewTextBlock("Preamble."))),
+		Tools: []anthropic.ToolUnionParam{{OfTool: &anthropic.ToolParam{Name: "own",
+			InputSchema: anthropic.ToolInputSchemaParam{ExtraFields: extras}}}},
 	}
+	params.SetExtraFields(map[string]any{"beta": true})
 	bodies, _ := converse(t, params, nil, hi, hi, hi) // the server refuses thinking if the tools change
-	conformance.WantInOrder(t, bodies[2], "Preamble.", "Hello.", `"own"`, `"echo"`)
+	conformance.WantInOrder(t, bodies[2], "Preamble.", "Hello.", `"own"`, `"echo"`, `"beta":true`)
 	if _, written := params.Messages[:2][1].Overrides(); written || params.Tools[0].OfTool == nil {
 		t.Error("the caller's parameters were changed")
 	}
@@ -103,7 +106,8 @@ func TestLongRepliesStream(t *testing.T) {
 
 func TestExplainCacheMisses(t *testing.T) {
 	missed := conformance.Turn{Body: `{"id":"m","stop_reason":"end_turn","content":[],"diagnostics":{"cache_miss_reason":{"type":"tools_changed"}}}`}
-	bodies, replies := converse(t, anthropic.MessageNewParams{}, []toolanthropic.Option{toolanthropic.ExplainCacheMisses()}, hi, missed)
+	bodies, replies := converse(t, anthropic.MessageNewParams{},
+		[]toolanthropic.Option{toolanthropic.ExplainCacheMisses()}, hi, missed)
 	conformance.WantInOrder(t, bodies[0], `"previous_message_id":null`)
 	conformance.WantInOrder(t, bodies[1], `"previous_message_id":"msg_1"`)
 	if got := replies[1]; got.CacheMiss != "tools_changed" || !got.Usage.CacheUnreported {
@@ -122,7 +126,8 @@ func TestServerToolsAndCitationsComeBack(t *testing.T) {
 		{"type":"content_block_delta","index":2,"delta":{"type":"input_json_delta","partial_json":"{\"query\":\"go\"}"}}
 		{"type":"message_delta","delta":{"stop_reason":"pause_turn"},"usage":{"output_tokens":3}}
 		{"type":"message_stop"}`}
-	bodies, replies := converse(t, anthropic.MessageNewParams{}, []toolanthropic.Option{toolanthropic.Stream(true)}, paused, hi)
+	bodies, replies := converse(t, anthropic.MessageNewParams{}, []toolanthropic.Option{toolanthropic.Stream(true)},
+		paused, hi)
 	conformance.WantInOrder(t, bodies[1], `[{"type":"redacted_thinking","data":"opaque"},`+
 		`{"type":"text","text":"So.","citations":[{"type":"char_location","cited_text":"x"}]},`+
 		`{"type":"server_tool_use","id":"s","name":"web_search","input":{"query":"go"}}]}]`)

@@ -53,21 +53,24 @@ func TestWhatGoesBack(t *testing.T) {
 		stop, prompt string
 		blocks, want []string
 	}{
-		"white space in thinking": {"", "", []string{think1, whiteSpace, think2, use}, []string{think1, whiteSpace, think2, use}},
-		"white space alone":       {"end_turn", "", []string{think1, whiteSpace, think2}, nil},
-		"a search that goes on":   {"", "", []string{search, use}, []string{search, use}},
-		"a search left behind":    {"", "Stop.", []string{think1, search, use}, []string{think1, use}},
-		"thinking after it":       {"", "Stop.", []string{search, think1, use}, []string{use}},
-		"a call by code":          {"", "Stop.", []string{search, useByCode}, []string{use}},
-		"a finished search":       {"end_turn", "", []string{search, found, said}, []string{search, found, said}},
-		"a pause left behind":     {"pause_turn", "Stop.", []string{said, think1, search}, []string{said}},
-		"a refusal":               {"refusal", "", []string{think1, said, use}, nil},
-		"a fallback":              {"end_turn", "", []string{think1, said, search, use, fallback, think2, said}, []string{said, fallback, think2, said}},
+		"white space in thinking": {"", "", []string{think1, whiteSpace, think2, use},
+			[]string{think1, whiteSpace, think2, use}},
+		"white space alone":     {"end_turn", "", []string{think1, whiteSpace, think2}, nil},
+		"a search that goes on": {"", "", []string{search, use}, []string{search, use}},
+		"a search left behind":  {"", "Stop.", []string{think1, search, use}, []string{think1, use}},
+		"thinking after it":     {"", "Stop.", []string{search, think1, use}, []string{use}},
+		"a call by code":        {"", "Stop.", []string{search, useByCode}, []string{use}},
+		"a finished search":     {"end_turn", "", []string{search, found, said}, []string{search, found, said}},
+		"a pause left behind":   {"pause_turn", "Stop.", []string{said, think1, search}, []string{said}},
+		"a refusal":             {"refusal", "", []string{think1, said, use}, nil},
+		"a fallback": {"end_turn", "", []string{think1, said, search, use, fallback, think2, said},
+			[]string{said, fallback, think2, said}},
 	} {
 		turn := conformance.Turn{Stop: test.stop, Blocks: test.blocks}
 		replayed(t, turn, test.prompt, func(reply runtime.Reply, next string) {
 			want := `"assistant","content":[` + strings.Join(test.want, ",") + "]"
-			if strings.Contains(next, want) != (test.want != nil) || strings.Contains(next, "assistant") != (test.want != nil) {
+			if strings.Contains(next, want) != (test.want != nil) ||
+				strings.Contains(next, "assistant") != (test.want != nil) {
 				t.Errorf("%s: want %s in\n%s", name, test.want, next)
 			}
 			if calls := len(reply.Calls) > 0; calls != slices.Contains(test.want, use) {
@@ -85,7 +88,8 @@ func TestContainer(t *testing.T) {
 		container := `{"id":"container_1","expires_at":"` + test.year + `-01-01T00:00:00Z"}`
 		turn := conformance.Turn{Blocks: []string{search, useByCode}, Container: container}
 		replayed(t, turn, test.prompt, func(_ runtime.Reply, next string) {
-			if strings.Contains(next, "container_1") != test.goesOn || strings.Contains(next, "srvtoolu_1") != test.goesOn {
+			if strings.Contains(next, "container_1") != test.goesOn ||
+				strings.Contains(next, "srvtoolu_1") != test.goesOn {
 				t.Errorf("%+v: sent %s", test, next)
 			}
 		})
@@ -142,6 +146,21 @@ func TestThinkingIsBoundToTheWholePrefix(t *testing.T) {
 				t.Errorf("%d thinking blocks went back, want %d", got, test.kept)
 			}
 		})
+	}
+}
+
+func TestRefusedThinkingStaysDropped(t *testing.T) {
+	refusal := conformance.Turn{Status: 400, Body: `{"error":{"message":"Invalid signature in thinking block"}}`}
+	server := conformance.NewServer(t, conformance.Messages,
+		conformance.Turn{Blocks: []string{think1, said}}, refusal, conformance.Turn{Blocks: []string{think2, said}}, hi)
+	model := toolanthropic.New(client(server.URL), anthropic.MessageNewParams{})
+	req := conformance.Request(conformance.Echo(t))
+	for range 3 {
+		conformance.Exchange(t, model, &req)
+	}
+	bodies := server.Bodies()
+	if strings.Contains(bodies[2]+bodies[3], think1) || !strings.Contains(bodies[3], think2) {
+		t.Errorf("after the refusal, sent\n%s\n%s", bodies[2], bodies[3])
 	}
 }
 
@@ -208,7 +227,9 @@ func (c *spanCounter) Tracer(string, ...trace.TracerOption) trace.Tracer {
 	return countingTracer{counter: c}
 }
 
-func (t countingTracer) Start(ctx context.Context, name string, _ ...trace.SpanStartOption) (context.Context, trace.Span) {
+func (t countingTracer) Start(
+	ctx context.Context, name string, _ ...trace.SpanStartOption,
+) (context.Context, trace.Span) {
 	t.counter.spans++
 	return t.Tracer.Start(ctx, name)
 }
@@ -218,7 +239,8 @@ func TestTheSDKMakesNoSecondSpan(t *testing.T) {
 		counter := new(spanCounter)
 		server := conformance.NewServer(t, conformance.Messages, hi)
 		own := client(server.URL, option.WithTracerProvider(counter), option.WithJSONSet("own", true))
-		_, err := toolanthropic.New(own, anthropic.MessageNewParams{}).Generate(ctx, conformance.Request(conformance.Echo(t)))
+		_, err := toolanthropic.New(own, anthropic.MessageNewParams{}).Generate(ctx,
+			conformance.Request(conformance.Echo(t)))
 		if err != nil || counter.spans != want {
 			t.Errorf("%d spans, want %d; error %v", counter.spans, want, err)
 		}

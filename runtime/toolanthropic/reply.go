@@ -64,8 +64,8 @@ func isThirdParty(block adapter.Object) bool {
 	return (isResult && !offline) || block.Is("mcp_tool_listing")
 }
 
-// reply translates t, which answers the request with the given checksum.
-func (t *turn) reply(prefix checksum) (runtime.Reply, error) {
+// reply translates t, and saves it with the record of its request.
+func (t *turn) reply(r record) (runtime.Reply, error) {
 	reply := t.summary()
 	var err error
 	if reply.Stop, err = adapter.Stop(stops, t.StopReason); err != nil {
@@ -94,11 +94,8 @@ func (t *turn) reply(prefix checksum) (runtime.Reply, error) {
 		reply.Text = t.StopDetails.Explanation
 	}
 
-	record := adapter.Texts("type", recordType, "prefix", prefix.String())
-	if t.Container.ID != "" {
-		record.Set("container", adapter.Texts("id", t.Container.ID, "expires_at", t.Container.Expires).JSON())
-	}
-	reply.Native = adapter.Compact(adapter.Array(append(blocks, record)...))
+	r.container, r.expires = t.Container.ID, t.Container.Expires
+	reply.Native = adapter.Compact(adapter.Array(append(blocks, r.block())...))
 	return reply, nil
 }
 

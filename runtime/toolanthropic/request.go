@@ -48,11 +48,15 @@ func encodeParams(params anthropic.MessageNewParams) (ownParams, error) {
 type request struct {
 	body             adapter.Object
 	system, messages []json.RawMessage // what the loop has added to body
-	prefix           checksum          // what the reply's thinking will be bound to
+	record           record            // for the reply
+	hasThinking      bool
 }
 
+// Whether a request drops all earlier thinking, or keeps what seems valid.
+const dropThinking, keepThinking = true, false
+
 // request returns the user's parameters with req added.
-func (m *Model) request(req runtime.Request) (request, error) {
+func (m *Model) request(req runtime.Request, afresh bool) (request, error) {
 	tools, err := m.settings.Tools(req)
 	if err != nil {
 		return request{}, err
@@ -66,14 +70,17 @@ func (m *Model) request(req runtime.Request) (request, error) {
 		return request{}, err
 	}
 	h.dropUnfinishedServerTools()
-	prefix := h.dropUnboundThinking(m.own.prefix.add(adapter.Array(tools...)).add(adapter.Array(system...)))
+	start := m.own.prefix.add(adapter.Array(tools...)).add(adapter.Array(system...))
+	prefix := h.dropUnboundThinking(start, afresh)
 	h.dropLooseEnds()
 	m.markCache(tools, system, h)
 
-	r := request{body: slices.Clone(m.own.body), system: adapter.Encoded(system), prefix: prefix}
+	r := request{body: slices.Clone(m.own.body), system: adapter.Encoded(system)}
+	r.record = record{prefix: prefix.String(), afresh: afresh}
 	for _, msg := range h {
 		encoded := adapter.Texts("role", msg.role).With("content", adapter.Array(msg.blocks...))
 		r.messages = append(r.messages, encoded.JSON())
+		r.hasThinking = r.hasThinking || slices.ContainsFunc(msg.blocks, isThinking)
 	}
 	r.body.Extend("messages", r.messages...)
 	r.body.Extend("system", r.system...)

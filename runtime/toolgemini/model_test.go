@@ -51,9 +51,12 @@ func BenchmarkGenerate(b *testing.B)       { conformance.Benchmark(b, adapter(ge
 
 var hi = conformance.Turn{Text: "Hi."}
 
-func start(t *testing.T, config *genai.GenerateContentConfig, opts []toolgemini.Option, script ...conformance.Turn) (*conformance.Server, runtime.Model, *runtime.Request) {
+func start(
+	t *testing.T, config *genai.GenerateContentConfig, opts []toolgemini.Option, script ...conformance.Turn,
+) (*conformance.Server, runtime.Model, *runtime.Request) {
 	server := conformance.NewServer(t, conformance.Gemini, script...)
-	return server, toolgemini.New(client(server.URL, genai.BackendGeminiAPI, nil), "mock", config, opts...), new(conformance.Request(conformance.Echo(t)))
+	model := toolgemini.New(client(server.URL, genai.BackendGeminiAPI, nil), "mock", config, opts...)
+	return server, model, new(conformance.Request(conformance.Echo(t)))
 }
 
 func TestConfigComesFirstAndStaysPut(t *testing.T) {
@@ -67,8 +70,11 @@ func TestConfigComesFirstAndStaysPut(t *testing.T) {
 	}
 	server, model, req := start(t, config, nil, hi)
 	conformance.Exchange(t, model, req)
-	conformance.WantInOrder(t, server.Bodies()[0], `"extra":true`, "Own.", "Be brief.", "googleSearch", "functionDeclarations")
-	if own := config.SystemInstruction; len(own.Parts) != 1 || own.Role != "" || config.AutomaticContinuation != nil || config.HTTPOptions.Headers != nil {
+	conformance.WantInOrder(t, server.Bodies()[0], `"extra":true`, "Own.", "Be brief.", "googleSearch",
+		"functionDeclarations")
+	own := config.SystemInstruction
+	if len(own.Parts) != 1 || own.Role != "" || config.AutomaticContinuation != nil ||
+		config.HTTPOptions.Headers != nil {
 		t.Errorf("the caller's config was changed: %+v", config)
 	}
 }
@@ -85,7 +91,8 @@ func TestTheUsersTransportIsUsedAndKept(t *testing.T) {
 	own := client(conformance.NewServer(t, conformance.Gemini, hi).URL, genai.BackendGeminiAPI, transport)
 	conformance.Exchange(t, toolgemini.New(own, "mock", nil), new(conformance.Request(conformance.Echo(t))))
 	if transport.requests != 1 || own.ClientConfig().HTTPClient.Transport != transport {
-		t.Errorf("%d requests went through the transport, which is now %T", transport.requests, own.ClientConfig().HTTPClient.Transport)
+		t.Errorf("%d requests went through the transport, which is now %T", transport.requests,
+			own.ClientConfig().HTTPClient.Transport)
 	}
 }
 
@@ -164,14 +171,17 @@ func TestMediaOnGemini2(t *testing.T) {
 func TestFinishMessage(t *testing.T) {
 	for _, stream := range []bool{false, true} {
 		ending := func(reason string) conformance.Turn {
-			return conformance.Turn{Body: `{"candidates":[{"finishReason":"` + reason + `","finishMessage":"Because."}]}`}
+			return conformance.Turn{Body: `{"candidates":[{"finishReason":"` + reason +
+				`","finishMessage":"Because."}]}`}
 		}
 		opts := []toolgemini.Option{toolgemini.Stream(stream)}
 		server, model, req := start(t, nil, opts, ending("SAFETY"), ending("MALFORMED_FUNCTION_CALL"), ending("OTHER"))
 		refused, malformed := conformance.Exchange(t, model, req), conformance.Exchange(t, model, req)
 		_, err := model.Generate(t.Context(), *req)
-		if refused.Text != "Because." || malformed.Text != "" || err == nil || !strings.Contains(err.Error(), "Because.") {
-			t.Errorf("streamed %t: the texts are %q and %q, and the error is %v", stream, refused.Text, malformed.Text, err)
+		if refused.Text != "Because." || malformed.Text != "" || err == nil ||
+			!strings.Contains(err.Error(), "Because.") {
+			t.Errorf("streamed %t: the texts are %q and %q, and the error is %v", stream, refused.Text, malformed.Text,
+				err)
 		}
 		conformance.WantInOrder(t, server.Bodies()[2], `Go on.\n\nThe API said: Because."}]}]`)
 	}

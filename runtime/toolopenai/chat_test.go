@@ -25,7 +25,8 @@ func chatReply(t *testing.T, body string, stream bool) runtime.Reply {
 	t.Helper()
 	server := conformance.NewServer(t, conformance.Chat, conformance.Turn{Body: body})
 	req := conformance.Request(conformance.Echo(t))
-	return conformance.Exchange(t, toolopenai.NewChat(client(server.URL), openai.ChatCompletionNewParams{}, toolopenai.Stream(stream)), &req)
+	model := toolopenai.NewChat(client(server.URL), openai.ChatCompletionNewParams{}, toolopenai.Stream(stream))
+	return conformance.Exchange(t, model, &req)
 }
 
 func spelled(calls []runtime.Call) string {
@@ -42,9 +43,12 @@ func TestChatStreamsOfCompatibleServers(t *testing.T) {
 		return fmt.Sprintf(`{"choices":[{"delta":{"tool_calls":[{"index":%d,"id":%q,"function":{"name":%q,"arguments":%q}}]}}]}`+"\n", index, id, name, args)
 	}
 	for name, test := range map[string]struct{ pieces, want string }{
-		"one index":          {piece(0, "a", "f", "") + piece(0, "b", "g", `{"x":`) + piece(0, "", "", "1}"), `a:f b:g{"x":1}`},
-		"one index, no IDs":  {piece(0, "", "f", `{"x":1}`) + piece(0, "", "f", "") + piece(0, "", "", `{"x":2}`) + piece(0, "", "g", "{}"), `:f{"x":1} :f{"x":2} :g{}`},
-		"interleaved":        {piece(0, "a", "f", "{") + piece(1, "b", "g", "{") + piece(0, "", "", "}") + piece(1, "", "", "}"), `a:f{} b:g{}`},
+		"one index": {piece(0, "a", "f", "") + piece(0, "b", "g", `{"x":`) + piece(0, "", "", "1}"),
+			`a:f b:g{"x":1}`},
+		"one index, no IDs": {piece(0, "", "f", `{"x":1}`) + piece(0, "", "f", "") + piece(0, "", "", `{"x":2}`) +
+			piece(0, "", "g", "{}"), `:f{"x":1} :f{"x":2} :g{}`},
+		"interleaved": {piece(0, "a", "f", "{") + piece(1, "b", "g", "{") + piece(0, "", "", "}") +
+			piece(1, "", "", "}"), `a:f{} b:g{}`},
 		"name in each piece": {piece(0, "a", "f", "{") + piece(0, "a", "f", "}") + piece(0, "a", "f", ""), `a:f{}`},
 		"name in pieces":     {piece(0, "a", "get_", "") + piece(0, "", "it", "{}"), `a:get_it{}`},
 		"whole and twice":    {piece(0, "a", "f", x) + piece(0, "a", "f", x), "a:f" + x},
@@ -53,16 +57,25 @@ func TestChatStreamsOfCompatibleServers(t *testing.T) {
 		"twice, in pieces":   {strings.Repeat(piece(0, "a", "f", `{"x"`)+piece(0, "", "", ":1}"), 2), "a:f" + x},
 		"pieces, then whole": {piece(0, "a", "f", `{"x"`) + piece(0, "", "", ":1}") + piece(0, "", "", x), "a:f" + x},
 		"two of a kind":      {piece(0, "a", "f", x) + piece(1, "b", "f", x), "a:f" + x + " b:f" + x},
-		"{} first":           {piece(0, "a", "f", "{}") + piece(0, "", "", `{"x"`) + piece(0, "", "", ":1}"), "a:f" + x},
-		"{} last":            {piece(0, "a", "f", x) + piece(0, "a", "f", "{}"), "a:f" + x},
-		"restating":          {piece(0, "a", "f", "{}") + piece(0, "", "", `{"x`) + piece(0, "", "", `{"x":`) + piece(0, "", "", x), "a:f" + x},
-		"restating, closed":  {piece(0, "a", "f", `{"x":"a"}`) + piece(0, "a", "f", `{"x":"ab","y":1}`), `a:f{"x":"ab","y":1}`},
-		"nested alike":       {piece(0, "a", "f", `{"x":`) + piece(0, "", "", x) + piece(0, "", "", "}"), `a:f{"x":{"x":1}}`},
-		"two values":         {piece(0, "a", "f", x) + piece(0, "", "", `{"y":2}`), "a:f" + x + `{"y":2}`},
-		"ID in each piece":   {piece(0, "a", "f", "{") + piece(0, "b", "", "}"), `a:f{}`},
+		"{} first": {piece(0, "a", "f", "{}") + piece(0, "", "", `{"x"`) + piece(0, "", "", ":1}"),
+			"a:f" + x},
+		"{} last": {piece(0, "a", "f", x) + piece(0, "a", "f", "{}"), "a:f" + x},
+		"restating": {piece(0, "a", "f", "{}") + piece(0, "", "", `{"x`) + piece(0, "", "", `{"x":`) +
+			piece(0, "", "", x), "a:f" + x},
+		"restating, closed": {piece(0, "a", "f", `{"x":"a"}`) + piece(0, "a", "f", `{"x":"ab","y":1}`),
+			`a:f{"x":"ab","y":1}`},
+		"nested alike": {piece(0, "a", "f", `{"x":`) + piece(0, "", "", x) + piece(0, "", "", "}"),
+			`a:f{"x":{"x":1}}`},
+		"two values":       {piece(0, "a", "f", x) + piece(0, "", "", `{"y":2}`), "a:f" + x + `{"y":2}`},
+		"ID in each piece": {piece(0, "a", "f", "{") + piece(0, "b", "", "}"), `a:f{}`},
 	} {
-		reply := chatReply(t, test.pieces+`{"choices":[{"delta":{},"finish_reason":"stop"}]}`+"\n"+`{"choices":[],"usage":{"prompt_tokens":5}}`+"\n[DONE]", true)
-		if got := spelled(reply.Calls); got != test.want || reply.Stop != runtime.StopDone || reply.Usage != (runtime.Usage{Input: 5, CacheUnreported: true}) {
+		const end = `{"choices":[{"delta":{},"finish_reason":"stop"}]}
+			{"choices":[],"usage":{"prompt_tokens":5}}
+			[DONE]`
+		reply := chatReply(t, test.pieces+end, true)
+		got := spelled(reply.Calls)
+		if got != test.want || reply.Stop != runtime.StopDone ||
+			reply.Usage != (runtime.Usage{Input: 5, CacheUnreported: true}) {
 			t.Errorf("%s: calls %s, want %s, in %+v", name, got, test.want, reply)
 		}
 	}
@@ -75,15 +88,18 @@ func TestChatMessagesOfCompatibleServers(t *testing.T) {
 			`{"role":"assistant","reasoning":"Hm.","tool_calls":[{"id":"a","type":"function","function":{"name":"f","arguments":"{\"n\":9007199254740993}"},"extra_content":{"k":1}}]}`,
 		},
 		{`{"function_call":{"name":"f","arguments":"{}"}}`, `:f{}`, `{"role":"assistant","tool_calls":[{"id":"","type":"function","function":{"name":"f","arguments":"{}"}}]}`},
-		{`{"content":null,"refusal":"No.","tool_calls":[]}`, "", `{"role":"assistant","content":"No.","refusal":"No."}`},
+		{`{"content":null,"refusal":"No.","tool_calls":[]}`, "",
+			`{"role":"assistant","content":"No.","refusal":"No."}`},
 	} {
 		for key, stream := range map[string]bool{"message": false, "delta": true} {
-			reply := chatReply(t, fmt.Sprintf(`{"choices":[{%q:%s,"finish_reason":"stop"}]}`, key, test.message), stream)
+			reply := chatReply(t, fmt.Sprintf(`{"choices":[{%q:%s,"finish_reason":"stop"}]}`, key, test.message),
+				stream)
 			if spelled(reply.Calls) != test.calls || (reply.Stop == runtime.StopRefused) != (test.calls == "") {
 				t.Errorf("%s %s gives %+v", key, test.message, reply)
 			}
 			var got, want any
-			if errors.Join(json.Unmarshal(reply.Native, &got), json.Unmarshal([]byte(test.native), &want)) != nil || !reflect.DeepEqual(got, want) {
+			if errors.Join(json.Unmarshal(reply.Native, &got), json.Unmarshal([]byte(test.native), &want)) != nil ||
+				!reflect.DeepEqual(got, want) {
 				t.Errorf("%s %s is kept as %s", key, test.message, reply.Native)
 			}
 		}
@@ -127,7 +143,8 @@ func TestChatContentAsListsAndStrings(t *testing.T) {
 	thought := func(text string) string {
 		return delta(`{"content":[{"type":"thinking","thinking":[{"type":"text","text":"` + text + `"}]}]}`)
 	}
-	answer := delta(`{"content":[{"type":"text","text":"Do not "}]}`) + delta(`{"content":""}`) + delta(`{"content":"ship it."}`)
+	answer := delta(`{"content":[{"type":"text","text":"Do not "}]}`) + delta(`{"content":""}`) +
+		delta(`{"content":"ship it."}`)
 	for body, want := range map[string]string{
 		answer: `"Do not ship it."`,
 		thought("a") + thought("b") + answer: `[{"type":"thinking","thinking":[{"type":"text","text":"a"},{"type":"text","text":"b"}]},` +

@@ -19,7 +19,9 @@ import (
 )
 
 // converse plays script to a Responses model, and returns the requests' bodies and the replies.
-func converse(t *testing.T, params responses.ResponseNewParams, script ...conformance.Turn) (bodies []string, replies []runtime.Reply) {
+func converse(
+	t *testing.T, params responses.ResponseNewParams, script ...conformance.Turn,
+) (bodies []string, replies []runtime.Reply) {
 	t.Helper()
 	server := conformance.NewServer(t, conformance.Responses, script...)
 	model := toolopenai.New(client(server.URL), params, toolopenai.ExplainCacheMisses())
@@ -46,10 +48,12 @@ func TestResponsesParameters(t *testing.T) {
 func TestOnlyNewModelsGetABreakpoint(t *testing.T) {
 	for model, want := range map[string]bool{
 		"gpt-5.6": true, "gpt-5.10-mini": true, "gpt-6-astra": true, "us.openai.gpt-5.6-sol": true,
-		"gpt-5.5": false, "gpt-5": false, "gpt-4o": false, "gpt-35-turbo": false, "gpt-41": false, "gpt-oss-20b": false, "o3": false,
+		"gpt-5.5": false, "gpt-5": false, "gpt-4o": false, "gpt-35-turbo": false, "gpt-41": false, "gpt-oss-20b": false,
+		"o3": false,
 	} {
 		bodies, _ := converse(t, responses.ResponseNewParams{Model: model}, hi)
-		if got := strings.Contains(bodies[0], `"Be brief.","prompt_cache_breakpoint":{"mode":"explicit"}`); got != want || got == strings.Contains(bodies[0], `"instructions"`) {
+		got := strings.Contains(bodies[0], `"Be brief.","prompt_cache_breakpoint":{"mode":"explicit"}`)
+		if got != want || got == strings.Contains(bodies[0], `"instructions"`) {
 			t.Errorf("%s: breakpoint %t, want %t, in\n%s", model, got, want, bodies[0])
 		}
 	}
@@ -59,7 +63,9 @@ func TestRefusalAndCacheMiss(t *testing.T) {
 	_, replies := converse(t, responses.ResponseNewParams{}, conformance.Turn{Body: `{"status":"completed",
 		"prompt_cache_diagnostics":{"type":"cache_miss","reason":"tools_changed"},
 		"output":[{"type":"message","role":"assistant","content":[{"type":"refusal","refusal":"No."}]}]}`})
-	if got := replies[0]; got.Stop != runtime.StopRefused || got.Text != "No." || got.CacheMiss != "tools_changed" || !got.Usage.CacheUnreported {
+	got := replies[0]
+	if got.Stop != runtime.StopRefused || got.Text != "No." || got.CacheMiss != "tools_changed" ||
+		!got.Usage.CacheUnreported {
 		t.Errorf("reply %+v", got)
 	}
 }
@@ -74,7 +80,8 @@ func TestReasoningThatCannotBeFoundAgainIsDropped(t *testing.T) {
 func TestFailedResponseIsTheSDKsError(t *testing.T) {
 	for _, stream := range []bool{false, true} {
 		server := conformance.NewServer(t, conformance.Responses, conformance.Turn{Stop: "failed"})
-		_, err := toolopenai.New(client(server.URL), responses.ResponseNewParams{}, toolopenai.Stream(stream)).Generate(t.Context(), conformance.Request(conformance.Echo(t)))
+		model := toolopenai.New(client(server.URL), responses.ResponseNewParams{}, toolopenai.Stream(stream))
+		_, err := model.Generate(t.Context(), conformance.Request(conformance.Echo(t)))
 		if sdk, ok := errors.AsType[*openai.Error](err); !ok || sdk.Code != "server_error" || sdk.Request == nil {
 			t.Errorf("streamed %t: error %v", stream, err)
 		}
@@ -84,15 +91,18 @@ func TestFailedResponseIsTheSDKsError(t *testing.T) {
 func TestBackgroundResponseIsPolled(t *testing.T) {
 	server := conformance.NewServer(t, conformance.Responses, conformance.Turn{Stop: "queued"}, hi)
 	model := toolopenai.New(client(server.URL), responses.ResponseNewParams{Background: openai.Bool(true)})
-	if reply, err := model.Generate(t.Context(), conformance.Request(conformance.Echo(t))); err != nil || reply.Text != hi.Text {
+	reply, err := model.Generate(t.Context(), conformance.Request(conformance.Echo(t)))
+	if err != nil || reply.Text != hi.Text {
 		t.Errorf("reply %+v, error %v", reply, err)
 	}
 }
 
 func TestServerSideConversationIsRefused(t *testing.T) {
-	params := responses.ResponseNewParams{Conversation: responses.ResponseNewParamsConversationUnion{OfString: openai.String("conv_1")}}
+	var params responses.ResponseNewParams
+	params.Conversation.OfString = openai.String("conv_1")
 	model := toolopenai.New(client(conformance.NewServer(t, conformance.Responses).URL), params)
-	if _, err := model.Generate(t.Context(), conformance.Request(conformance.Echo(t))); err == nil || !strings.Contains(err.Error(), "Conversation") {
+	_, err := model.Generate(t.Context(), conformance.Request(conformance.Echo(t)))
+	if err == nil || !strings.Contains(err.Error(), "Conversation") {
 		t.Errorf("error %v", err)
 	}
 }
@@ -115,7 +125,8 @@ func respond(t *testing.T, check func(reply runtime.Reply, streamed string, err 
 	}
 	events.WriteString(`{"type":"response.completed","response":` + whole + "}")
 
-	server := conformance.NewServer(t, conformance.Responses, conformance.Turn{Body: whole}, conformance.Turn{Body: events.String()})
+	server := conformance.NewServer(t, conformance.Responses, conformance.Turn{Body: whole},
+		conformance.Turn{Body: events.String()})
 	model := toolopenai.New(client(server.URL), responses.ResponseNewParams{})
 	req := conformance.Request(conformance.Echo(t))
 	reply, err := model.Generate(t.Context(), req)
@@ -133,10 +144,13 @@ func TestCommentaryIsNoPartOfTheAnswer(t *testing.T) {
 		answer  = `{"type":"message","phase":"final_answer","content":[{"type":"output_text","text":"Three."}]}`
 		call    = `{"type":"function_call","call_id":"c","name":"echo","arguments":"{}"}`
 	)
-	for want, items := range map[string][]string{"Three.": {comment, answer}, "Checking.": {comment, call}, "": {comment}} {
+	for want, items := range map[string][]string{"Three.": {comment, answer}, "Checking.": {comment, call},
+		"": {comment}} {
 		respond(t, func(reply runtime.Reply, streamed string, err error) {
-			if err != nil || reply.Text != want || streamed != want || !strings.Contains(string(reply.Native), comment) {
-				t.Errorf("text %q, streamed %q, error %v; want %q, and the commentary kept", reply.Text, streamed, err, want)
+			if err != nil || reply.Text != want || streamed != want ||
+				!strings.Contains(string(reply.Native), comment) {
+				t.Errorf("text %q, streamed %q, error %v; want %q, and the commentary kept", reply.Text, streamed, err,
+					want)
 			}
 		}, items...)
 	}
@@ -163,7 +177,8 @@ func TestOpenAIsOwnToolsTaint(t *testing.T) {
 }
 
 func TestRequestsThatTheLoopCannotAnswer(t *testing.T) {
-	for kind, want := range map[string]string{"mcp_approval_request": "RequireApproval", "computer_call": "computer_call"} {
+	for kind, want := range map[string]string{"mcp_approval_request": "RequireApproval",
+		"computer_call": "computer_call"} {
 		respond(t, func(_ runtime.Reply, _ string, err error) {
 			if err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("%s: error %v, want one that says %s", kind, err, want)
@@ -173,7 +188,8 @@ func TestRequestsThatTheLoopCannotAnswer(t *testing.T) {
 
 	// The server refuses one that an earlier release has saved.
 	req := conformance.Request(conformance.Echo(t))
-	saved := runtime.Message{Role: runtime.RoleModel, Provider: "openai", Native: []byte(`[{"type":"mcp_approval_request"}]`)}
+	saved := runtime.Message{Role: runtime.RoleModel, Provider: "openai",
+		Native: []byte(`[{"type":"mcp_approval_request"}]`)}
 	req.Messages = append(req.Messages, saved, req.Messages[0])
 	server := conformance.NewServer(t, conformance.Responses, hi)
 	conformance.Exchange(t, toolopenai.New(client(server.URL), responses.ResponseNewParams{}), &req)
@@ -182,19 +198,21 @@ func TestRequestsThatTheLoopCannotAnswer(t *testing.T) {
 // The run is canceled at its first poll, and the stream breaks off.
 func TestBackgroundResponseIsCanceled(t *testing.T) {
 	queued := `{"id":"resp_1","status":"queued"}`
-	for body, stream := range map[string]bool{queued: false, `{"type":"response.created","response":` + queued + "}": true} {
+	for body, stream := range map[string]bool{queued: false,
+		`{"type":"response.created","response":` + queued + "}": true} {
 		server := conformance.NewServer(t, conformance.Responses,
 			conformance.Turn{Body: body}, conformance.Turn{Body: `{"status":"cancelled"}`})
 		ctx, cancel := context.WithCancel(t.Context())
 		defer cancel()
-		cancelOnPoll := option.WithMiddleware(func(r *http.Request, next option.MiddlewareNext) (*http.Response, error) {
+		cancelOnPoll := func(r *http.Request, next option.MiddlewareNext) (*http.Response, error) {
 			if r.Method == http.MethodGet {
 				cancel()
 			}
 			return next(r)
-		})
+		}
 		params := responses.ResponseNewParams{Background: openai.Bool(true)}
-		model := toolopenai.New(client(server.URL, cancelOnPoll), params, toolopenai.Stream(stream))
+		own := client(server.URL, option.WithMiddleware(cancelOnPoll))
+		model := toolopenai.New(own, params, toolopenai.Stream(stream))
 		_, err := model.Generate(ctx, conformance.Request(conformance.Echo(t)))
 		if paths := server.Paths(); err == nil || paths[len(paths)-1] != "/v1/responses/resp_1/cancel" {
 			t.Errorf("streamed %t: error %v, after requests for %s", stream, err, paths)
@@ -216,7 +234,8 @@ func TestAllowedToolsOutlastTheFirstTurn(t *testing.T) {
 func TestBreakpointForADeployment(t *testing.T) {
 	server := conformance.NewServer(t, conformance.Responses, hi)
 	ownOption := option.WithJSONSet("own", true)
-	model := toolopenai.New(client(server.URL, ownOption), responses.ResponseNewParams{Model: "support"}, toolopenai.CacheBreakpoint(true))
+	model := toolopenai.New(client(server.URL, ownOption), responses.ResponseNewParams{Model: "support"},
+		toolopenai.CacheBreakpoint(true))
 	conformance.Exchange(t, model, new(conformance.Request(conformance.Echo(t))))
 	conformance.WantInOrder(t, server.Bodies()[0], "prompt_cache_breakpoint", `"own":true`)
 }

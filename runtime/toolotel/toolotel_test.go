@@ -56,7 +56,8 @@ func (b *backend) tools(t *testing.T, effect runtime.Effect, body runtime.Func) 
 	if err != nil {
 		t.Fatal(err)
 	}
-	return tools.With(runtime.Options{Middleware: toolotel.Middleware(&b.Options), Logger: slog.New(slog.DiscardHandler)})
+	return tools.With(runtime.Options{Middleware: toolotel.Middleware(&b.Options),
+		Logger: slog.New(slog.DiscardHandler)})
 }
 
 // points returns each data point as "name{attributes} sum", sorted.
@@ -69,7 +70,8 @@ func (b *backend) points(t *testing.T) []string {
 	var points []string
 	for _, m := range collected.ScopeMetrics[0].Metrics {
 		add := func(set attribute.Set, sum any) {
-			points = append(points, fmt.Sprintf("%s{%s} %v%s", m.Name, set.Encoded(attribute.DefaultEncoder()), sum, m.Unit))
+			points = append(points,
+				fmt.Sprintf("%s{%s} %v%s", m.Name, set.Encoded(attribute.DefaultEncoder()), sum, m.Unit))
 		}
 		switch data := m.Data.(type) {
 		case metricdata.Histogram[float64]:
@@ -94,7 +96,8 @@ func (b *backend) onlySpan(t *testing.T) tracetest.SpanStub {
 		t.Fatalf("there are %d spans", len(spans))
 	}
 	span := spans[0]
-	if all := fmt.Sprint(span.Name, attributes(span), span.Status, b.points(t)); strings.Contains(all, secret) || len(span.Events) > 0 {
+	all := fmt.Sprint(span.Name, attributes(span), span.Status, b.points(t))
+	if strings.Contains(all, secret) || len(span.Events) > 0 {
 		t.Errorf("the telemetry has a secret or an event: %s %v", all, span.Events)
 	}
 	return span
@@ -126,19 +129,22 @@ func TestLoop(t *testing.T) {
 					Usage: runtime.Usage{Input: 100, Output: 10, CacheWrite: 90},
 				}, nil
 			},
-			tooltest.Reply(runtime.Reply{Stop: runtime.StopDone, Model: "m-1", Text: "Hello", Usage: runtime.Usage{Input: 120, Output: 5, CacheRead: 90}}),
+			tooltest.Reply(runtime.Reply{Stop: runtime.StopDone, Model: "m-1", Text: "Hello",
+				Usage: runtime.Usage{Input: 120, Output: 5, CacheRead: 90}}),
 		)
 		loop := runtime.Loop{Model: toolotel.Model(script, "anthropic", "m", &b.Options), Tools: tools}
 		ctx, root := b.TracerProvider.Tracer("test").Start(t.Context(), "root")
 		var conversation runtime.Conversation
-		if outcome, err := loop.Run(ctx, &conversation, "My password is "+secret); err != nil || outcome.Text != "Hello" {
+		outcome, err := loop.Run(ctx, &conversation, "My password is "+secret)
+		if err != nil || outcome.Text != "Hello" {
 			t.Fatal(outcome, err)
 		}
 
 		turn := func(own map[string]string) map[string]string {
 			maps.Copy(own, map[string]string{
-				"gen_ai.operation.name": "chat", "gen_ai.provider.name": "anthropic", "gen_ai.conversation.id": conversation.ID,
-				"gen_ai.request.model": "m", "gen_ai.response.model": "m-1",
+				"gen_ai.operation.name": "chat", "gen_ai.provider.name": "anthropic",
+				"gen_ai.conversation.id": conversation.ID,
+				"gen_ai.request.model":   "m", "gen_ai.response.model": "m-1",
 			})
 			return own
 		}
@@ -151,20 +157,24 @@ func TestLoop(t *testing.T) {
 		}{
 			{"chat m", trace.SpanKindClient, 2 * time.Second, turn(map[string]string{
 				"gen_ai.response.id": "r1", "gen_ai.response.finish_reasons": "[tool_call]",
-				"gen_ai.usage.input_tokens": "100", "gen_ai.usage.output_tokens": "10", "gen_ai.usage.cache_write.input_tokens": "90",
+				"gen_ai.usage.input_tokens": "100", "gen_ai.usage.output_tokens": "10",
+				"gen_ai.usage.cache_write.input_tokens": "90",
 			})},
 			{"execute_tool login", trace.SpanKindInternal, 250 * time.Millisecond, map[string]string{
-				"gen_ai.conversation.id": conversation.ID, "gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": "login", "gen_ai.tool.type": "function",
+				"gen_ai.conversation.id": conversation.ID, "gen_ai.operation.name": "execute_tool",
+				"gen_ai.tool.name": "login", "gen_ai.tool.type": "function",
 				"gen_ai.tool.call.id": "c1", "toolgen.tool.effect": "read",
 			}},
 			{"chat m", trace.SpanKindClient, 0, turn(map[string]string{
 				"gen_ai.response.finish_reasons": "[stop]",
-				"gen_ai.usage.input_tokens":      "120", "gen_ai.usage.output_tokens": "5", "gen_ai.usage.cache_read.input_tokens": "90",
+				"gen_ai.usage.input_tokens":      "120", "gen_ai.usage.output_tokens": "5",
+				"gen_ai.usage.cache_read.input_tokens": "90",
 			})},
 		} {
 			got := spans[i]
 			if got.Name != want.name || got.SpanKind != want.kind || got.EndTime.Sub(got.StartTime) != want.duration ||
-				!maps.Equal(attributes(got), want.attributes) || got.Status.Code != codes.Unset || !got.Parent.Equal(root.SpanContext()) {
+				!maps.Equal(attributes(got), want.attributes) || got.Status.Code != codes.Unset ||
+				!got.Parent.Equal(root.SpanContext()) {
 				t.Errorf("span %d is %s (%s) with %v, want %+v", i, got.Name, got.SpanKind, attributes(got), want)
 			}
 		}
@@ -193,18 +203,22 @@ func TestFailedCallsGiveOnlyTheirCode(t *testing.T) {
 		name, tool, args, code string
 		body                   runtime.Func
 	}{
-		{"a hidden error", "login", `{"user":"ada"}`, "failed", tooltest.Returns(nil, errors.New("the database refused "+secret))},
+		{"a hidden error", "login", `{"user":"ada"}`, "failed",
+			tooltest.Returns(nil, errors.New("the database refused "+secret))},
 		{"a public error", "login", loginArgs, "failed", tooltest.Returns(nil, runtime.Errorf("%s is wrong", secret))},
 		{"a panic", "login", loginArgs, "failed", func(context.Context, []byte) (any, error) { panic(secret) }},
-		{"a secret under a wrong key", "login", `{"user":"ada","pasword":"` + secret + `"}`, "invalid_arguments", tooltest.Returns(nil, nil)},
+		{"a secret under a wrong key", "login", `{"user":"ada","pasword":"` + secret + `"}`, "invalid_arguments",
+			tooltest.Returns(nil, nil)},
 		{"a made-up name", secret, loginArgs, "unknown_tool", tooltest.Returns(nil, nil)},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			b := newBackend()
 			b.Payloads = true
-			b.tools(t, runtime.Read, test.body).Call(t.Context(), runtime.Call{Name: test.tool, Args: []byte(test.args)})
+			b.tools(t, runtime.Read, test.body).Call(t.Context(),
+				runtime.Call{Name: test.tool, Args: []byte(test.args)})
 			span := b.onlySpan(t)
-			if attributes(span)["error.type"] != test.code || span.Status.Code != codes.Error || !strings.Contains(b.points(t)[0], "error.type="+test.code) {
+			if attributes(span)["error.type"] != test.code || span.Status.Code != codes.Error ||
+				!strings.Contains(b.points(t)[0], "error.type="+test.code) {
 				t.Errorf("got %v, %v and %v, want %s", attributes(span), span.Status, b.points(t), test.code)
 			}
 		})
@@ -214,11 +228,13 @@ func TestFailedCallsGiveOnlyTheirCode(t *testing.T) {
 func TestPayloadsHaveNoSecrets(t *testing.T) {
 	b := newBackend()
 	b.Payloads = true
-	b.tools(t, runtime.Read, tooltest.Returns(map[string]string{"greeting": "Hello, " + secret, "token": "s3ssion"}, nil)).
+	b.tools(t, runtime.Read,
+		tooltest.Returns(map[string]string{"greeting": "Hello, " + secret, "token": "s3ssion"}, nil)).
 		Call(t.Context(), runtime.Call{Name: "login", Args: []byte(loginArgs)})
 	got := attributes(b.onlySpan(t))
 	args, result := got["gen_ai.tool.call.arguments"], got["gen_ai.tool.call.result"]
-	if !strings.Contains(args, `"user":"ada"`) || !strings.Contains(result, "Hello") || strings.Contains(result, "s3ssion") {
+	if !strings.Contains(args, `"user":"ada"`) || !strings.Contains(result, "Hello") ||
+		strings.Contains(result, "s3ssion") {
 		t.Errorf("the arguments are %s, and the result is %s", args, result)
 	}
 }
@@ -258,12 +274,15 @@ func TestFailedTurnsGiveOnlyTheirType(t *testing.T) {
 		"context_full":                 fmt.Errorf("%s: %w", secret, runtime.ErrContextFull),
 		"429":                          &adapter.Failure{Err: new(providerError), Status: 429},
 		"400":                          &adapter.Failure{Err: new(providerError), Status: 400},
-		"overloaded_error":             &adapter.Failure{Err: new(providerError), Status: 200, Body: `{"type":"error","error":{"type":"overloaded_error"}}`},
-		"*errors.errorString":          &adapter.Failure{Err: errors.New(secret)},
+		"overloaded_error": &adapter.Failure{Err: new(providerError), Status: 200,
+			Body: `{"type":"error","error":{"type":"overloaded_error"}}`},
+		"*errors.errorString": &adapter.Failure{Err: errors.New(secret)},
 	} {
 		b := newBackend()
-		_, err := toolotel.Model(tooltest.Script(tooltest.Fail(cause)), "openai", "m", &b.Options).Generate(t.Context(), runtime.Request{})
-		if span := b.onlySpan(t); err != cause || attributes(span)["error.type"] != want || span.Status.Code != codes.Error {
+		_, err := toolotel.Model(tooltest.Script(tooltest.Fail(cause)), "openai", "m", &b.Options).Generate(t.Context(),
+			runtime.Request{})
+		span := b.onlySpan(t)
+		if err != cause || attributes(span)["error.type"] != want || span.Status.Code != codes.Error {
 			t.Errorf("got %v and %v, want %s", err, attributes(span), want)
 		}
 	}
@@ -298,11 +317,14 @@ func TestPanicInAModelEndsItsSpan(t *testing.T) {
 
 func TestFinishReasons(t *testing.T) {
 	for stop, want := range map[runtime.Stop]string{
-		runtime.StopCutOff: "[length]", runtime.StopRefused: "[content_filter]", runtime.StopContinue: "[continue]", runtime.StopMalformed: "[error]",
+		runtime.StopCutOff: "[length]", runtime.StopRefused: "[content_filter]", runtime.StopContinue: "[continue]",
+		runtime.StopMalformed: "[error]",
 	} {
 		b := newBackend()
-		toolotel.Model(tooltest.Script(tooltest.Reply(runtime.Reply{Stop: stop})), "gcp.gemini", "m", &b.Options).Generate(t.Context(), runtime.Request{})
-		if span := b.onlySpan(t); span.Name != "generate_content m" || attributes(span)["gen_ai.response.finish_reasons"] != want {
+		toolotel.Model(tooltest.Script(tooltest.Reply(runtime.Reply{Stop: stop})), "gcp.gemini", "m",
+			&b.Options).Generate(t.Context(), runtime.Request{})
+		span := b.onlySpan(t)
+		if span.Name != "generate_content m" || attributes(span)["gen_ai.response.finish_reasons"] != want {
 			t.Errorf("%s gave %s with %v, want %s", stop, span.Name, attributes(span), want)
 		}
 	}

@@ -38,8 +38,10 @@ func TestTooLong(t *testing.T) {
 }
 
 func TestCredentialInAURL(t *testing.T) {
-	cause := &url.Error{Op: "Post", URL: "http://127.0.0.1/v1?api-version=2026&key=s3cret-value", Err: errors.New("refused")}
-	if text := (&adapter.Failure{Err: cause}).Error(); strings.Contains(text, "s3cret") || !strings.Contains(text, "2026") {
+	cause := &url.Error{Op: "Post", URL: "http://127.0.0.1/v1?api-version=2026&key=s3cret-value",
+		Err: errors.New("refused")}
+	text := (&adapter.Failure{Err: cause}).Error()
+	if strings.Contains(text, "s3cret") || !strings.Contains(text, "2026") {
 		t.Error(text)
 	}
 }

@@ -13,7 +13,8 @@ import (
 func animation(t testing.TB, frames int) []byte {
 	var all gif.GIF
 	for range frames {
-		all.Image = append(all.Image, image.NewPaletted(image.Rect(0, 0, 3, 300), color.Palette{color.Black, color.White}))
+		all.Image = append(all.Image,
+			image.NewPaletted(image.Rect(0, 0, 3, 300), color.Palette{color.Black, color.White}))
 		all.Delay = append(all.Delay, 1)
 	}
 	var data bytes.Buffer

@@ -12,7 +12,8 @@ func TestObjectLosesNothing(t *testing.T) {
 	if err := json.Unmarshal([]byte(`{"z":9007199254740993, "a":{"k":1.0,"k":2},"id":"\u00e9","gone":null}`), &o); err != nil {
 		t.Fatal(err)
 	}
-	if o.Text("id") != "é" || o.Text("z") != "" || o.Get("gone") != nil || o.Object("z") != nil || o.Objects("a") != nil {
+	if o.Text("id") != "é" || o.Text("z") != "" || o.Get("gone") != nil || o.Object("z") != nil ||
+		o.Objects("a") != nil {
 		t.Errorf("misread %s", o.JSON())
 	}
 	o.SetText("id", `"`)

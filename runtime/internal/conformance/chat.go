@@ -75,8 +75,9 @@ func readChat(body []byte) (request, error) {
 			e.message = i
 			r.entries = append(r.entries, e)
 		}
+		// Mistral's templates demand this.
 		if message.Role == "user" && (previous == "user" || previous == "tool") {
-			err = errors.Join(err, errors.New("a user's message follows no assistant's, which Mistral's templates refuse"))
+			err = errors.Join(err, errors.New("a user's message follows no assistant's"))
 		}
 		if message.Role != "user" && message.Content.media != nil {
 			err = errors.Join(err, errors.New("only a user's message may have media"))
@@ -116,7 +117,8 @@ func readChat(body []byte) (request, error) {
 const chatThought = "Let me <think> about it."
 
 func chatReasoning(t Turn) object {
-	signed := object{"type": "reasoning.text", "index": 0, "format": "v1", "text": chatThought, "signature": t.signature}
+	signed := object{"type": "reasoning.text", "index": 0, "format": "v1", "text": chatThought,
+		"signature": t.signature}
 	return object{"reasoning_content": chatThought, "reasoning_details": []object{signed, {"unknown": bigInteger}}}
 }
 
@@ -136,7 +138,8 @@ func writeChat(t Turn) (object, []object) {
 		detail := with(details[0], object{"text": piece, "signature": nil})
 		add(object{"role": "assistant", "reasoning_content": piece, "reasoning_details": []object{detail}})
 	}
-	add(object{"reasoning_details": []object{with(details[0], object{"text": ""}), details[1]}, "reasoning_content": nil})
+	add(object{"reasoning_details": []object{with(details[0], object{"text": ""}), details[1]},
+		"reasoning_content": nil})
 	for _, piece := range pieces(t.Text) {
 		message["content"] = t.Text
 		add(object{"content": piece})
@@ -144,7 +147,8 @@ func writeChat(t Turn) (object, []object) {
 	calls := []object{}
 	for i, c := range t.Calls {
 		calls = append(calls, object{"id": c.ID, "function": object{"name": c.Name, "arguments": string(c.Args)}})
-		add(object{"tool_calls": []object{{"index": i, "id": c.ID, "function": object{"name": c.Name, "arguments": ""}}}})
+		add(object{"tool_calls": []object{{"index": i, "id": c.ID,
+			"function": object{"name": c.Name, "arguments": ""}}}})
 		for _, piece := range pieces(string(c.Args)) {
 			add(object{"tool_calls": []object{{"index": i, "function": object{"arguments": piece}}}})
 		}

@@ -149,7 +149,8 @@ func readBlock(role string, raw json.RawMessage) (entry, error) {
 }
 
 func thinkingBlock(t Turn) object {
-	return object{"type": "thinking", "thinking": "Let me <think> about it.", "signature": t.signature, "unknown": bigInteger}
+	return object{"type": "thinking", "thinking": "Let me <think> about it.", "signature": t.signature,
+		"unknown": bigInteger}
 }
 
 func writeMessages(t Turn) (object, []object) {
@@ -183,7 +184,8 @@ func writeMessages(t Turn) (object, []object) {
 	}
 	if t.Blocks == nil {
 		thinking := thinkingBlock(t)
-		add(thinking, object{"thinking": "", "signature": ""}, "thinking_delta", "thinking", thinking["thinking"].(string),
+		add(thinking, object{"thinking": "", "signature": ""}, "thinking_delta", "thinking",
+			thinking["thinking"].(string),
 			object{"type": "signature_delta", "signature": t.signature})
 		add(object{"type": "text", "text": t.Text}, object{"text": ""}, "text_delta", "text", t.Text)
 	}

@@ -56,7 +56,10 @@ func checkServerTools(played []Turn, r request) error {
 
 func checkFallbacks(r request) error {
 	for i, boundary := range r.entries {
-		declined := func(e entry) bool { return e.message == boundary.message && (e.kind == call || e.kind == reasoning) }
+		declined := func(e entry) bool {
+			return e.message == boundary.message &&
+				(e.kind == call || e.kind == reasoning)
+		}
 		if boundary.kind == other && boundary.name == "fallback" && slices.ContainsFunc(r.entries[:i], declined) {
 			return errors.New("a call or thinking stands before a fallback block")
 		}

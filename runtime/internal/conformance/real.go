@@ -97,7 +97,8 @@ func wantCacheHits(t *testing.T, replies []runtime.Reply) {
 	t.Helper()
 	for i, reply := range replies[1:] {
 		before, u := replies[i].Usage, reply.Usage
-		t.Logf("request %d read %d of %d tokens from the cache, after one of %d", i+2, u.CacheRead, u.Input, before.Input)
+		t.Logf("request %d read %d of %d tokens from the cache, after one of %d", i+2, u.CacheRead, u.Input,
+			before.Input)
 		// A server may cache in blocks, or stop short of the prompt's last tokens.
 		if u.CacheRead < before.Input*9/10 || u.CacheRead > u.Input || u.Output == 0 {
 			t.Errorf("request %d has the usage %+v, after %+v", i+2, u, before)

@@ -163,7 +163,8 @@ func writeResponses(t Turn) (object, []object) {
 	}
 	for i, c := range t.Calls {
 		item := object{
-			"type": "function_call", "id": fmt.Sprint("fc_", i), "call_id": c.ID, "name": c.Name, "arguments": string(c.Args),
+			"type": "function_call", "id": fmt.Sprint("fc_", i), "call_id": c.ID, "name": c.Name,
+			"arguments": string(c.Args),
 		}
 		add(item, object{"arguments": ""}, "response.function_call_arguments.delta", string(c.Args))
 	}

@@ -248,7 +248,8 @@ func refuse(w http.ResponseWriter, turn Turn) {
 
 // errorBody returns one that every SDK can read.
 func errorBody(status int, message string) string {
-	return string(encode(object{"type": "error", "error": object{"type": "api_error", "code": status, "message": message}}))
+	return string(encode(object{"type": "error",
+		"error": object{"type": "api_error", "code": status, "message": message}}))
 }
 
 func (api *API) respond(w http.ResponseWriter, turn Turn, stream bool) {

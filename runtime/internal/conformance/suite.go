@@ -86,7 +86,8 @@ func testRound(t *testing.T, s subject) {
 	}
 	seen := f.server.seen()
 	for i, r := range seen {
-		if !bytes.Equal(r.tools, defs.JSON) || !strings.Contains(string(r.tools), echoSchema) || r.system != f.loop.System {
+		if !bytes.Equal(r.tools, defs.JSON) || !strings.Contains(string(r.tools), echoSchema) ||
+			r.system != f.loop.System {
 			t.Errorf("request %d has the system prompt %q and the tools\n%s\nwant\n%s", i, r.system, r.tools, defs.JSON)
 		}
 	}
@@ -193,7 +194,8 @@ func testBadIDs(t *testing.T, s subject) {
 	for i, id := range []string{"same", "same", "", "functions.echo:0", strings.Repeat("signed", 20)} {
 		calls = append(calls, runtime.Call{ID: id, Name: "echo", Args: encode(object{"zebra": i})})
 	}
-	f := s.start(t, Options{}, Turn{Calls: calls}, Turn{Calls: []runtime.Call{calls[0], calls[3]}}, answering, answering)
+	f := s.start(t, Options{}, Turn{Calls: calls}, Turn{Calls: []runtime.Call{calls[0], calls[3]}}, answering,
+		answering)
 	f.mustRun("Where is it?")
 	f.reload()
 	f.mustRun("Thanks.")
@@ -246,10 +248,12 @@ func testForeignTurn(t *testing.T, s subject) {
 	req := Request(f.loop.Tools)
 	req.Messages = append(req.Messages,
 		runtime.Message{
-			Role: runtime.RoleModel, Text: asking.Text, Calls: []runtime.Call{{ID: foreignID, Name: "echo", Args: bigCall.Args}},
+			Role: runtime.RoleModel, Text: asking.Text,
+			Calls:    []runtime.Call{{ID: foreignID, Name: "echo", Args: bigCall.Args}},
 			Provider: "other", Native: []byte(`["private"]`),
 		},
-		runtime.Message{Role: runtime.RoleTool, Answers: []runtime.Answer{{ID: foreignID, Name: "echo", Content: "Here."}}})
+		runtime.Message{Role: runtime.RoleTool,
+			Answers: []runtime.Answer{{ID: foreignID, Name: "echo", Content: "Here."}}})
 	if _, err := f.model.Generate(t.Context(), req); err != nil {
 		t.Fatal(err)
 	}
