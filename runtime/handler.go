@@ -93,6 +93,9 @@ func attachMedia(w *wire.Writer, m *Media) {
 	if m.Name != "" {
 		wire.WriteString(w.Key("name"), &m.Name)
 	}
+	if m.Caption != "" {
+		wire.WriteString(w.Key("caption"), &m.Caption)
+	}
 	w.EndObject()
 }
 

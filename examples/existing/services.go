@@ -49,8 +49,9 @@ func startServices(ctx context.Context) (*services, error) {
 	}
 
 	listener := bufconn.Listen(1 << 16)
+	dial := func(ctx context.Context, _ string) (net.Conn, error) { return listener.DialContext(ctx) }
 	connection, err := grpc.NewClient("passthrough:///shipping",
-		grpc.WithContextDialer(func(ctx context.Context, _ string) (net.Conn, error) { return listener.DialContext(ctx) }),
+		grpc.WithContextDialer(dial),
 		grpc.WithTransportCredentials(insecure.NewCredentials()))
 	if err != nil {
 		return nil, errors.Join(err, database.Close())
@@ -91,7 +92,9 @@ func newCarrier() *carrier {
 	}}
 }
 
-func (c *carrier) ListParcels(_ context.Context, r *shipping.ListParcelsRequest) (*shipping.ListParcelsResponse, error) {
+func (c *carrier) ListParcels(
+	_ context.Context, r *shipping.ListParcelsRequest,
+) (*shipping.ListParcelsResponse, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return proto.CloneOf(&shipping.ListParcelsResponse{Parcels: c.parcels[r.CustomerId]}), nil

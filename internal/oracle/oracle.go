@@ -102,7 +102,8 @@ func compile(text []byte) (*jsonschema.Schema, error) {
 // beyondSchema matches the problems that the promise leaves out: what the Go
 // type cannot hold, custom unmarshalers, the stated limits, and two keys that an
 // unmarshaler reads as one.
-var beyondSchema = regexp.MustCompile(`cannot hold|too near the limit|holds JSON|a valid value|length and exponent|levels of nesting|duplicate key`)
+var beyondSchema = regexp.MustCompile(`cannot hold|too near the limit|holds JSON|a valid value|` +
+	`length and exponent|levels of nesting|duplicate key`)
 
 // costly matches the numbers on which jsonschema/v5 would stall or panic.
 var costly = regexp.MustCompile(`[eE][-+]?\d{4}`)

@@ -126,20 +126,28 @@ type goType struct {
 }
 
 var (
-	forNumbers = []string{"minimum 1", "minimum -2.75", "maximum 10", "exclusiveMinimum 0", "exclusiveMaximum 100", "multipleOf 2", "multipleOf 0.25"}
+	forNumbers = []string{
+		"minimum 1", "minimum -2.75", "maximum 10", "exclusiveMinimum 0", "exclusiveMaximum 100",
+		"multipleOf 2", "multipleOf 0.25",
+	}
 	forStrings = []string{"minLength 2", "maxLength 3", `pattern ^\w+$`, `pattern [^\d]`}
 	forSlices  = []string{"minItems 1", "maxItems 2", "uniqueItems"}
 
 	leaves = []goType{
 		{"bool", nil}, {"string", forStrings}, {"string", forStrings}, {"Color", nil},
-		{"int", forNumbers}, {"int8", forNumbers}, {"uint16", forNumbers}, {"int32", forNumbers}, {"uint64", forNumbers},
+		{"int", forNumbers}, {"int8", forNumbers}, {"uint16", forNumbers},
+		{"int32", forNumbers}, {"uint64", forNumbers},
 		{"float32", forNumbers}, {"float64", forNumbers}, {"json.Number", forNumbers},
-		{"[]byte", nil}, {"[]Octet", nil}, {"any", nil}, {"json.RawMessage", nil}, {"time.Time", nil}, {"netip.Addr", nil},
+		{"[]byte", nil}, {"[]Octet", nil}, {"any", nil}, {"json.RawMessage", nil},
+		{"time.Time", nil}, {"netip.Addr", nil},
 		{"int", []string{"enum 1 2 10"}}, {"float64", []string{"enum 0.5 1e1"}}, {"string", []string{`enum a A "b-2"`}},
 		{"string", []string{"format date"}}, {"string", []string{"format uuid"}}, {"string", []string{"format ipv4"}},
 		{"string", []string{"format ipv6"}}, {"string", []string{"format email"}}, {"string", []string{"format uri"}},
 	}
-	ownLeaves = []goType{{"time.Duration", nil}, {"Rank", nil}, {"runtime.Nullable[int]", forNumbers}, {"runtime.Nullable[[]string]", forSlices}}
+	ownLeaves = []goType{
+		{"time.Duration", nil}, {"Rank", nil},
+		{"runtime.Nullable[int]", forNumbers}, {"runtime.Nullable[[]string]", forSlices},
+	}
 )
 
 // A typeSource writes random declarations.
@@ -161,7 +169,8 @@ func (s *typeSource) tool(ownWire bool) {
 	args, head := s.structure(0), "// Returns its arguments.\n//\n//tool:read\n"
 	if ownWire {
 		head += "//tool:tag " + oracle.OwnWire + "\n"
-		s.wrapped["Wrap"+args] = fmt.Sprintf("%s//tool:tag %s\nfunc Wrap%s(ctx context.Context, a %[3]s) oracle.Wrapper[%[3]s] {\n"+
+		s.wrapped["Wrap"+args] = fmt.Sprintf("%s//tool:tag %s\n"+
+			"func Wrap%s(ctx context.Context, a %[3]s) oracle.Wrapper[%[3]s] {\n"+
 			"return oracle.Wrap(oracle.Echo(ctx, a))\n}\n", head, oracle.Wrapped, args)
 	}
 	s.decls = append(s.decls,
@@ -221,7 +230,8 @@ func (s *typeSource) structure(depth int) string {
 	for i := range 1 + s.IntN(6-min(depth, 4)) {
 		// Few names, so that those of embedded structs collide.
 		field := string(rune('A' + i))
-		key := []string{"", "", strings.ToLower(field), "key_" + strings.ToLower(field), string(rune('A' + s.IntN(4)))}[s.IntN(5)]
+		lower := strings.ToLower(field)
+		key := []string{"", "", lower, "key_" + lower, string(rune('A' + s.IntN(4)))}[s.IntN(5)]
 		options := []string{"", "", ",omitempty", ",omitzero", ",omitempty,omitzero"}[s.IntN(5)]
 		switch t, choice := s.any(depth), s.IntN(20); {
 		case choice < 2 && depth < 3:

@@ -59,8 +59,8 @@ func (w *Writer) marshal(v reflect.Value, marshal func() ([]byte, error), t trus
 	text, err := marshal()
 	if found.incomplete {
 		if key := hiddenKeyIn(text); key != "" {
-			return nil, fmt.Errorf("the marshaler of %v wrote %q, the key of a hidden field; give the type a //tool:convert",
-				v.Type(), key)
+			return nil, fmt.Errorf("the marshaler of %v wrote %q, the key of a hidden field; "+
+				"give the type a //tool:convert", v.Type(), key)
 		}
 	}
 	return text, err
@@ -194,7 +194,10 @@ func lockedStrings(v reflect.Value) iter.Seq2[reflect.StructField, reflect.Value
 			}
 		}
 		for declared, value := range v.Fields() {
-			if value.Kind() == reflect.String && !yield(declared, reflect.ValueOf(value.String()).Convert(value.Type())) {
+			if value.Kind() != reflect.String {
+				continue
+			}
+			if !yield(declared, reflect.ValueOf(value.String()).Convert(value.Type())) {
 				return
 			}
 		}

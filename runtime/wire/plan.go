@@ -128,7 +128,9 @@ func (ts *Types) mayHoldGuard(t reflect.Type, seen map[reflect.Type]bool) bool {
 	case reflect.Pointer, reflect.Slice, reflect.Array:
 		return ts.mayHoldGuard(t.Elem(), seen)
 	case reflect.Struct:
-		return slices.ContainsFunc(structFields(t), func(f reflect.StructField) bool { return ts.mayHoldGuard(f.Type, seen) })
+		return slices.ContainsFunc(structFields(t), func(f reflect.StructField) bool {
+			return ts.mayHoldGuard(f.Type, seen)
+		})
 	}
 	return false
 }

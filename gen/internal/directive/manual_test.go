@@ -22,7 +22,8 @@ func TestManual(t *testing.T) {
 	prose, _, _ := strings.Cut(string(text), start)
 	want := prose + start + "\n`toolgen help directives` prints the same.\n"
 	for _, group := range Table {
-		want += fmt.Sprintf("\n### %s\n\n%s\n| Directive | On a | Meaning |\n|---|---|---|\n", group.Title, wrap(group.Note, ""))
+		want += fmt.Sprintf("\n### %s\n\n%s\n| Directive | On a | Meaning |\n|---|---|---|\n",
+			group.Title, wrap(group.Note, ""))
 		for _, spec := range group.Specs {
 			want += fmt.Sprintf("| `%s` | %s | %s |\n", spec.Usage(), spec.On, spec.Help)
 		}

@@ -60,9 +60,9 @@ func proseLines(group *ast.CommentGroup) (lines []proseLine) {
 		if Is(comment) {
 			continue
 		}
-		pos := comment.Pos()
+		pos, isComment := comment.Pos(), strings.HasPrefix(comment.Text, "//")
 		for text := range strings.Lines(strings.TrimSuffix(comment.Text, "*/")) {
-			line := proseLine{text: strings.TrimRightFunc(text, unicode.IsSpace), pos: pos, isComment: comment.Text[1] == '/'}
+			line := proseLine{text: strings.TrimRightFunc(text, unicode.IsSpace), pos: pos, isComment: isComment}
 			if last := len(lines) - 1; last >= 0 {
 				line.prev, lines[last].next = lines[last].words(), line.words()
 			}
@@ -113,7 +113,8 @@ func (l proseLine) misspelled(fset *token.FileSet, site Site) (diag.Diagnostic, 
 	}
 
 	d := l.diagnostic(fset, 0, len(l.text)-len(rest))
-	d.Message = "Go reads this as prose, not as a directive; write " + prefix + string(spec.Name) + ", spelled exactly so"
+	d.Message = "Go reads this as prose, not as a directive; write " +
+		prefix + string(spec.Name) + ", spelled exactly so"
 	if l.isComment && spec.fits(rest) {
 		d.Edits = []diag.Edit{{Pos: d.Pos, End: d.End, NewText: prefix + string(spec.Name)}}
 	}

@@ -32,7 +32,8 @@ func FuzzComment(f *testing.F) {
 		}
 	}
 	for _, seed := range []string{
-		`//tool:enum a "b c" 1.5`, `//tool:pattern ^[\w-]{2,}$`, `//tool:minimum -1e3`, "// tool: read\n// T is:\n//  - a\n//\tb",
+		`//tool:enum a "b c" 1.5`, `//tool:pattern ^[\w-]{2,}$`, `//tool:minimum -1e3`,
+		"// tool: read\n// T is:\n//  - a\n//\tb",
 		`//tool:schema {"anyOf":[{"type":"string","pattern":"\\d"},{"$ref":"#/$defs/a"}],"$defs":{"a":{"type":["array","null"],"enum":[null]}}}`,
 	} {
 		f.Add(seed)

@@ -24,7 +24,10 @@ func TestPortablePattern(t *testing.T) {
 			t.Errorf("portablePattern(%q) = %q, %v, want %q", source, got, err, want)
 		}
 	}
-	for _, source := range []string{`(?i)a`, `(?P<n>a)`, `\Aa`, `\Qa\E`, `\x{41}`, `\012`, `[a\S]`, `\pL`, `[[:digit:]]`, `(?=a)`, "`a`", `/^a$/i`} {
+	for _, source := range []string{
+		`(?i)a`, `(?P<n>a)`, `\Aa`, `\Qa\E`, `\x{41}`, `\012`, `[a\S]`, `\pL`, `[[:digit:]]`, `(?=a)`,
+		"`a`", `/^a$/i`,
+	} {
 		if got, err := portablePattern(source); err == nil {
 			t.Errorf("portablePattern(%q) = %q, want an error", source, got)
 		}
@@ -44,7 +47,8 @@ func FuzzPortablePattern(f *testing.F) {
 		if _, err := syntax.Parse(rewritten, syntax.Perl); err != nil {
 			t.Fatalf("%q became %q: %v", source, rewritten, err)
 		}
-		if want, got := regexp.MustCompile(source).FindString(text), regexp.MustCompile(rewritten).FindString(text); got != want {
+		want, got := regexp.MustCompile(source).FindString(text), regexp.MustCompile(rewritten).FindString(text)
+		if got != want {
 			t.Errorf("%q finds %q in %q, but %q finds %q", source, want, text, rewritten, got)
 		}
 	})

@@ -123,7 +123,7 @@ var Table = []Group{
 		Note: "Exactly one of read, write and destructive makes a function, method or interface method a tool, " +
 			"and its doc comment is the description. A leading context.Context is optional. Each other parameter " +
 			"is an argument, named in snake_case; if the only one is a struct, its fields are the arguments. " +
-			"The results are (T, error), T, error or nothing.",
+			"A final error is the tool's failure, and several other results make an object.",
 		Specs: []Spec{
 			{Read, "", OnFunc, "A tool that changes nothing.", noArgs, false},
 			{Write, "", OnFunc, "A tool that has an effect.", noArgs, false},
@@ -185,8 +185,8 @@ var Table = []Group{
 	},
 	{
 		Title: "Other",
-		Note: "To annotate a type or an error that you cannot edit, put the directives on a blank declaration, " +
-			"such as type _ = decimal.Decimal or var _ = sql.ErrNoRows. They hold for that package's tools.",
+		Note: "To annotate a function, a type or an error that you cannot edit, put the directives on a blank " +
+			"declaration, such as var _ = (*db.Queries).GetAuthor, type _ = decimal.Decimal or var _ = sql.ErrNoRows.",
 		Specs: []Spec{
 			{Description, "TEXT", OnFunc | onValue | OnConst, "What the model reads in place of the comment. Repeat it to continue.", text, true},
 			{Example, "JSON", OnFunc | onValue, "An example of the arguments or of the value. It is checked at generation.", text, true},

@@ -227,7 +227,7 @@ func (f *file) writeResult(c call) (body []jen.Code) {
 		return []jen.Code{f.local("w").Dot("Text").Call(text)}
 	}
 
-	if f.pkg.Writers != nil && t.Holds(func(part *model.Type) bool { return part.Kind == model.Any }) {
+	if f.pkg.Writers != nil && t.HoldsAny() {
 		body = append(body, f.local("w").Dot("Prefer").Call(jen.Id(f.types)))
 	}
 	switch {

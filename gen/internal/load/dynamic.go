@@ -2,6 +2,7 @@ package load
 
 import (
 	"cmp"
+	"go/types"
 	"slices"
 
 	"github.com/toolgen/toolgen/gen/internal/model"
@@ -9,7 +10,8 @@ import (
 
 // addWriters lists the types that reflection alone would not write as generated code
 // does, so that the runtime can be given their writers. They are those that have
-// directives, and those that a result holds.
+// directives, those that a result holds and, if a result holds an any, the known types
+// that the user's structs have as fields.
 func (b *builder) addWriters(pkg *model.Package, annotated []*unit) {
 	for _, t := range b.annotatedTypes(annotated) {
 		if hasTypeParams(t) || b.spell(t) == nil {
@@ -22,6 +24,10 @@ func (b *builder) addWriters(pkg *model.Package, annotated []*unit) {
 		}
 	}
 
+	if slices.ContainsFunc(pkg.Tools, returnsAny) {
+		b.convertKnownFields()
+	}
+
 	for _, t := range b.results.converted {
 		if !t.Variant && !t.IsAlias && needsWriter(t) && !t.Holds(cannotBeWritten) {
 			pkg.Writers = append(pkg.Writers, t)
@@ -30,6 +36,37 @@ func (b *builder) addWriters(pkg *model.Package, annotated []*unit) {
 	slices.SortFunc(pkg.Writers, func(x, y *model.Type) int {
 		return cmp.Or(cmp.Compare(x.Display, y.Display), cmp.Compare(x.Go.String(), y.Go.String()))
 	})
+}
+
+func returnsAny(tool *model.Tool) bool {
+	return tool.Result != nil && tool.Result.Media == model.NoMedia && tool.Result.Type.HoldsAny()
+}
+
+// convertKnownFields converts the known types, such as sql.NullString, among the fields
+// of the user's structs. Protobuf messages are left out, as each brings many more.
+func (b *builder) convertKnownFields() {
+	for _, u := range b.declarationDeps(b.root, map[*unit]bool{}) {
+		if b.check(u) == nil {
+			continue
+		}
+		for _, obj := range u.defs {
+			field, ok := obj.(*types.Var)
+			if !ok || !field.IsField() || !field.Exported() || b.inSomeBuildsOnly(field) {
+				continue
+			}
+			if t, ok := elementOf(field.Type()).(*types.Named); ok && !hasTypeParams(t) && b.results.rowFor(t) != nil {
+				b.results.convert(t, use{}, site{field.Pos(), field.Name()})
+			}
+		}
+	}
+}
+
+// elementOf returns what t holds through any unnamed pointers, slices and maps.
+func elementOf(t types.Type) types.Type {
+	if container, ok := types.Unalias(t).(interface{ Elem() types.Type }); ok {
+		return elementOf(container.Elem())
+	}
+	return types.Unalias(t)
 }
 
 // needsWriter reports whether t itself is written otherwise than its Go declaration says.

@@ -26,7 +26,8 @@ func (b *builder) addErrors(pkg *model.Package, u *unit) {
 				"or a blank declaration such as var _ = sql.ErrNoRows")
 		}
 		// One that this package cannot name stays hidden from its tools' callers.
-		pkg.Errors = append(pkg.Errors, slices.DeleteFunc(public, func(e model.PublicError) bool { return e.Go == nil })...)
+		public = slices.DeleteFunc(public, func(e model.PublicError) bool { return e.Go == nil })
+		pkg.Errors = append(pkg.Errors, public...)
 	}
 	slices.SortFunc(pkg.Errors, func(x, y model.PublicError) int { return cmp.Compare(x.Go.String(), y.Go.String()) })
 	pkg.Errors = slices.CompactFunc(pkg.Errors, func(x, y model.PublicError) bool { return slices.Equal(x.Go, y.Go) })

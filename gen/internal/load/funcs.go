@@ -71,8 +71,8 @@ func (b *builder) resolve(d *directive.Directive, tool *toolFunc) (model.Func, *
 		obj, _, _ := types.LookupFieldOrMethod(receiver, true, b.root.types, name)
 		if fn, ok := obj.(*types.Func); ok && (qualifier == "" || namesReceiver) {
 			if qualifier == "" && b.root.types.Scope().Lookup(name) != nil {
-				b.diags.Add(d.Pos, "%s: %s is both a function and a method of %s; write %[3]s.%[2]s for the method, or rename one",
-					d, name, receiver.Obj().Name())
+				b.diags.Add(d.Pos, "%s: %s is both a function and a method of %s; "+
+					"write %[3]s.%[2]s for the method, or rename one", d, name, receiver.Obj().Name())
 				return model.Func{}, nil, false
 			}
 			return b.methodOf(receiver, fn), fn.Signature(), true
@@ -162,7 +162,8 @@ func (b *builder) injection(field injectedField, tool *toolFunc) (model.Injectio
 	}
 	if !ok {
 		b.diags.Conflict(field.by.Pos, b.position(tool.name.Pos()),
-			"//tool:inject: %s must take a context.Context and return %s, (%[2]s, error) or (%[2]s, bool), but it is %s",
+			"//tool:inject: %s must take a context.Context and "+
+				"return %s, (%[2]s, error) or (%[2]s, bool), but it is %s",
 			field.by.Words[0], display(field.goType), display(signature))
 	}
 	return injection, ok
@@ -178,7 +179,8 @@ func (b *builder) addApproval(tool *model.Tool, fn *toolFunc) {
 		return
 	case destructive != nil:
 		b.diags.Conflict(d.Pos, destructive.Pos,
-			"a destructive tool always needs approval, so %s would never decide; remove it, or use //tool:write", d.Words[0])
+			"a destructive tool always needs approval, so %s would never decide; remove it, or use //tool:write",
+			d.Words[0])
 		return
 	}
 	approve, signature, ok := b.resolve(d, fn)

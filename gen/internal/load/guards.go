@@ -129,7 +129,8 @@ func (b *builder) typeGuard(t *types.Named) wire.Guard {
 	if fields, ok := t.Underlying().(*types.Struct); ok {
 		var s structDecl
 		for i := range fields.NumFields() {
-			s.fields = append(s.fields, fieldDecl{fields.Field(i).Name(), fields.Tag(i), b.directivesOn(fields.Field(i))})
+			field := fields.Field(i)
+			s.fields = append(s.fields, fieldDecl{field.Name(), fields.Tag(i), b.directivesOn(field)})
 		}
 		g = s.guard(name)
 		var paths directive.Set
@@ -207,8 +208,9 @@ func (b *builder) lookalikes(guards []wire.Guard) (found []wire.Guard) {
 		}
 		return false
 	}
+	mayHoldOne := func(file string) bool { return holds(file, mentionsField) }
 	for _, u := range b.deps {
-		if !u.editable() || !slices.ContainsFunc(u.sources(), func(name string) bool { return holds(name, mentionsField) }) {
+		if !u.editable() || !slices.ContainsFunc(u.sources(), mayHoldOne) {
 			continue
 		}
 		b.parseAll([]*unit{u})

@@ -25,7 +25,8 @@ func (u *unit) registryName() string {
 func (b *builder) declareNames(pkg *model.Package, files []*file) {
 	fixed := map[string]string{} // what to say if one of them is taken
 	if len(b.root.tools) > 0 {
-		fixed[pkg.Registry] = "the generated function; rename one, as with //tool:registry NewTools above the package clause"
+		fixed[pkg.Registry] = "the generated function; " +
+			"rename one, as with //tool:registry NewTools above the package clause"
 	}
 	for _, spec := range b.root.outputs {
 		fixed[outputName(spec)] = "the variable that //tool:output generates; rename one"
@@ -50,7 +51,8 @@ func (b *builder) declareNames(pkg *model.Package, files []*file) {
 		for _, name := range f.topLevel() {
 			take(pkg.Declared, name.Name, name.Pos())
 			if slices.Contains(predeclared, name.Name) {
-				b.diags.Add(b.position(name.Pos()), "%s hides Go's own %[1]s, which generated code needs; rename it", name.Name)
+				b.diags.Add(b.position(name.Pos()),
+					"%s hides Go's own %[1]s, which generated code needs; rename it", name.Name)
 			}
 		}
 	}

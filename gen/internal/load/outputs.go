@@ -40,8 +40,8 @@ func (b *builder) addOutput(pkg *model.Package, obj types.Object, spec *ast.Type
 	output.Args.Value = b.arguments.value(types.NewVar(obj.Pos(), obj.Pkg(), name, t), model.Notes{}, name)
 	switch answer := output.Args.Type.Bare(); {
 	case answer.Kind != model.Struct && answer.Kind != model.Invalid:
-		b.diags.Add(mark.Pos, "%s needs a struct with no marshaler of its own, since its fields are the arguments of a call; "+
-			"put %s in a field of one", mark, name)
+		b.diags.Add(mark.Pos, "%s needs a struct with no marshaler of its own, "+
+			"since its fields are the arguments of a call; put %s in a field of one", mark, name)
 	case answer.Injects != "":
 		b.diags.Add(mark.Pos, "%s: nothing is injected into an answer; hide the field %s, and set it after decoding",
 			mark, answer.Injects)

@@ -47,7 +47,9 @@ func (b *builder) parameters(fn *toolFunc) []parameter {
 
 	for _, d := range fn.note.Only(directive.Param) {
 		written := d.Words[0]
-		i := slices.IndexFunc(names, func(name string) bool { return name == written || words.SnakeCase(name) == written })
+		i := slices.IndexFunc(names, func(name string) bool {
+			return name == written || words.SnakeCase(name) == written
+		})
 		switch {
 		case i < 0:
 			b.diags.Add(d.Pos, "//tool:param names %s, but %s has no such parameter%s",
@@ -152,7 +154,8 @@ func (b *builder) checkNamable(fn *toolFunc, param parameter, p model.Param) {
 	if p.Go != nil || p.Omitted {
 		return
 	}
-	reason := "it is unexported or internal to another package; annotate a function of your own that calls " + fn.obj.Name()
+	reason := "it is unexported or internal to another package; " +
+		"annotate a function of your own that calls " + fn.obj.Name()
 	if fn.value == nil {
 		reason = b.typeErrorAt(param.Pos())
 	}
@@ -210,10 +213,11 @@ func (b *builder) addArguments(tool *model.Tool, fn *toolFunc, arguments []argum
 		case field.Key != "":
 			all.Fields = append(all.Fields, field)
 		case fn.value != nil:
-			b.diags.Add(field.Pos, "parameter %d of %s needs a name, which the model sees as its key; add //tool:field %s name NAME",
-				arg.index+1, fn.obj.Name(), arg.name)
+			b.diags.Add(field.Pos, "parameter %d of %s needs a name, which the model sees as its key; "+
+				"add //tool:field %s name NAME", arg.index+1, fn.obj.Name(), arg.name)
 		default:
-			b.diags.Add(field.Pos, "this parameter needs a name, which the model sees as its key; name it, or add //tool:name")
+			b.diags.Add(field.Pos, "this parameter needs a name, which the model sees as its key; "+
+				"name it, or add //tool:name")
 		}
 	}
 	return injected

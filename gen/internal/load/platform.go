@@ -123,7 +123,8 @@ func (b *builder) inSomeBuildsOnly(obj types.Object) bool {
 // or have a method that changes how it crosses the wire.
 func (b *builder) checkAlwaysBuilt(obj types.Object) {
 	if b.inSomeBuildsOnly(obj) && b.inModule(obj) {
-		b.diags.Add(b.position(obj.Pos()), "%s is declared in a build-constrained file, but %s", obj.Name(), sameEverywhere)
+		b.diags.Add(b.position(obj.Pos()), "%s is declared in a build-constrained file, but %s",
+			obj.Name(), sameEverywhere)
 		return
 	}
 	u := b.unitOf(obj)
@@ -136,7 +137,8 @@ func (b *builder) checkAlwaysBuilt(obj types.Object) {
 		ofType := receiver != nil && receiver.Name == obj.Name() && signatures[name] != ""
 		marker, _, _ := types.LookupFieldOrMethod(obj.Type(), false, obj.Pkg(), name)
 		if ofType || (isUnion && marker != nil) {
-			b.diags.Add(b.position(decl.Name.Pos()), "the method %s, which bears on %s, is in a build-constrained file, but %s",
+			b.diags.Add(b.position(decl.Name.Pos()),
+				"the method %s, which bears on %s, is in a build-constrained file, but %s",
 				name, obj.Name(), sameEverywhere)
 		}
 	}

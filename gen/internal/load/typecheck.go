@@ -25,8 +25,15 @@ func (p *program) need(u *unit) {
 		return
 	}
 	p.parseAll([]*unit{u})
+	for _, dep := range p.referredTo(u) {
+		p.need(dep)
+	}
+}
+
+// referredTo returns the packages that the declarations and the directives of u name.
+func (p *program) referredTo(u *unit) (deps []*unit) {
 	for _, path := range u.namedPaths {
-		p.need(p.units[path])
+		deps = append(deps, p.units[path])
 	}
 	for _, f := range u.files {
 		qualifiers := map[string]bool{".": true}
@@ -39,10 +46,25 @@ func (p *program) need(u *unit) {
 		})
 		for _, spec := range f.Imports {
 			if pkg := u.Imports[importPath(spec)]; pkg != nil && qualifiers[f.importName(spec)] {
-				p.need(p.units[pkg.ID])
+				deps = append(deps, p.units[pkg.ID])
 			}
 		}
 	}
+	return deps
+}
+
+// declarationDeps returns u and the user's packages that its declarations lead to. Unlike
+// the needed units, they do not depend on what other roots were asked for.
+func (p *program) declarationDeps(u *unit, seen map[*unit]bool) []*unit {
+	if u == nil || seen[u] || !u.editable() {
+		return nil
+	}
+	seen[u] = true
+	found := []*unit{u}
+	for _, dep := range p.referredTo(u) {
+		found = append(found, p.declarationDeps(dep, seen)...)
+	}
+	return found
 }
 
 // inspectDeclarations visits every node of f outside the bodies of functions.

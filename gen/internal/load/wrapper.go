@@ -61,7 +61,8 @@ func (c *converter) checkWrapped(m *model.Type, t types.Type, method string) {
 	}
 	if within.validated != nil {
 		invalid(m, "%s has its own %s, so the Validate of the %s within it would not run; "+
-			"give it a Validate method that calls that one, or %s", m.Display, method, display(within.validated), convert)
+			"give it a Validate method that calls that one, or %s",
+			m.Display, method, display(within.validated), convert)
 	}
 }
 

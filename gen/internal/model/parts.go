@@ -26,6 +26,11 @@ func (t *Type) Parts() iter.Seq[*Type] {
 	}
 }
 
+// HoldsAny reports whether some part of t has a type that is known only at run time.
+func (t *Type) HoldsAny() bool {
+	return t.Holds(func(part *Type) bool { return part.Kind == Any })
+}
+
 // Holds reports whether test is true of t, or of any type that it holds.
 func (t *Type) Holds(test func(*Type) bool) bool {
 	for part := range t.Parts() {
