@@ -28,9 +28,10 @@ type index struct {
 	structs []structDecl
 	derived model.Names // the types, local ones too, that are not declared with a struct of their own
 
-	packageWide directive.Set // those that shape the output even if no tool uses their declaration
-	nolints     directive.Set // on anything
-	namedPaths  []string      // the packages that directives may name, which no file need import
+	hasDirectives bool          // an annotated unit may only mention one
+	packageWide   directive.Set // those that shape the output even if no tool uses their declaration
+	nolints       directive.Set // on anything
+	namedPaths    []string      // the packages that directives may name, which no file need import
 }
 
 // generates reports whether there is anything to generate for the package.
@@ -240,6 +241,7 @@ func (in *indexer) read(on directive.Target, above, after *ast.CommentGroup) not
 		n.prose = cmp.Or(n.prose, group.Text())
 	}
 	*in.diags = append(*in.diags, n.diags...)
+	in.hasDirectives = in.hasDirectives || n.Set != nil
 	in.nolints = append(in.nolints, n.Only(directive.Nolint)...)
 	for _, d := range n.Set {
 		in.addNamedPaths(d.Leaf())

@@ -77,7 +77,7 @@ func Packages(dir string, patterns []string, status func(string)) ([]Result, err
 			return nil, err
 		}
 		for _, u := range deps[root] {
-			if u.annotated() {
+			if u.hasDirectives {
 				p.need(u)
 			}
 		}
