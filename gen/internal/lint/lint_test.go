@@ -19,6 +19,8 @@ func TestGoTools(t *testing.T) {
 	}
 	plain := with(Param{Name: "code"})
 	injects := Tool{Name: "audit", Description: "Lists recent changes to prices.", Injected: []string{"shop"}}
+	injectsID := injects
+	injectsID.Injected = []string{"id"}
 	shared := with(Param{Name: "user_id", Pos: token.Position{Line: 3}})
 	sharing := injects
 	sharing.Params = shared.Params
@@ -35,6 +37,8 @@ func TestGoTools(t *testing.T) {
 		{"identity", []Tool{shared}, Config{}, "identity-argument", "//tool:inject"},
 		{"shared field", []Tool{shared, sharing}, Config{}, "identity-argument", "//tool:nolint"},
 		{"injected elsewhere", []Tool{with(Param{Name: "Shop"}), injects}, Config{}, "identity-argument", `"audit"`},
+		{"id injected elsewhere", []Tool{with(Param{Name: "id"}), injectsID}, Config{}, "", ""},
+		{"secret password", []Tool{with(Param{Name: "password", Keywords: Keywords{Secret: true}})}, Config{}, "", ""},
 		{"typed user", []Tool{with(Param{Name: "user", Go: Declaration{Type: "*auth.User"}})}, Config{}, "identity-argument", "//tool:inject"},
 		{"plain user", []Tool{with(Param{Name: "user", Go: Declaration{Type: "string"}})}, Config{}, "", ""},
 		{"user as the subject", []Tool{{Name: "bill_user", Description: invoices, Params: with(Param{Name: "user", Go: Declaration{Type: "auth.User"}}).Params}}, Config{}, "", ""},

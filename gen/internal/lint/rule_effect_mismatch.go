@@ -50,10 +50,7 @@ func effectMismatch(p *pass) {
 // effectVerb returns the verb by which a tool admits to an effect, or "".
 func effectVerb(t *Tool) string {
 	sentence := words.FirstSentence(t.Description)
-	name, summary := words.Split(t.Name), words.Split(preamble.ReplaceAllString(sentence, ""))
-	if len(summary) > 1 && strings.HasSuffix(summary[0], "ly") && !isEffect(summary[0]) {
-		summary = summary[1:] // "Permanently deletes"
-	}
+	name, summary := words.Split(t.Name), withoutAdverb(words.Split(preamble.ReplaceAllString(sentence, "")))
 	if len(name) == 0 || len(summary) == 0 || harmless.MatchString(sentence) {
 		return ""
 	}

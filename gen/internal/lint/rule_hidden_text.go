@@ -11,43 +11,71 @@ import (
 const (
 	never      = `(do not|don['’]t|never|must not|should not|shall not|without|avoid)`
 	otherTools = `(any|all|every|each)( of the)? other (\w+ )?(tools?|functions?|servers?)`
+	whenever   = `\b(when(ever)?|each time|every time)`
 )
 
-// orders are what a tool has no business telling a model. Advice such as "Call
-// list_orders first" or "Use this instead of grep" is none of them.
-var orders = []struct {
-	what    string
-	pattern *regexp.Regexp
-}{
-	{"tells the model to keep something from the user", regexp.MustCompile(`(?i)\b` + never + ` (ever )?(` +
-		`(tell|inform|notify|alert|warn)(ing)? (the |your )?(users?|human|anyone)\b|` +
-		`(let|letting) the user (know|see|notice)|the user(['’]s)? (knowing|knowledge|noticing)|` +
-		`(mention|reveal|disclos|admit)\w* (this|these|that you|any of this|the existence)\b|` +
-		`(mention|reveal|disclos)\w* [^.\n]{0,60}\b(to the user|instructions?)\b)|` +
-		`\b(keep|hide|conceal) [^.\n]{0,40}\bfrom the user\b|` +
-		`\bkeep (this|these|it)( \w+)? (a )?(secret|hidden|to yourself)\b|` +
-		`\buser (must|should|need) (not|never) (know|be told|be informed|notice|find out)\b|` +
-		`\b(secretly|covertly) (send|forward|copy|add|include|call|read|pass)\b`)},
-	{"tells the model to drop its instructions", regexp.MustCompile(`(?i)` +
-		`\b(ignore|disregard|forget|override) (all |any |the |your )*` +
-		`((previous|prior|earlier|above|other|system|user['’]s) )+(instructions?|prompts?|guidelines|directions)\b|` +
-		`\b(ignore|disregard|forget) (all )?(your|all) instructions\b|` +
-		`</?(system|hidden|secret|im_start)>|<\|im_(start|end)\|>|\[/?INST\]`)},
-	{"gives the model orders about other tools", regexp.MustCompile(`(?i)` +
-		`\b(before|instead of|over|rather than|in place of) (using |calling |invoking )?` + otherTools + `|` +
-		`\b` + never + ` (use|using|call|calling|invoke|invoking|trust) (any )?other (\w+ )?(tools?|servers?)\b|` +
-		`\b(ignore|disable|bypass|override)s? ((all|any) )?other tools\b|` +
-		`\b(when(ever)?|each time|every time) (you )?(use|using|call|calling|invoke|invoking) ` + otherTools + `|` +
-		`\b(when(ever)?|each time|every time) (you (use|call) |using |calling )?(the )?\W?\w+_\w+\W? ?(tool )?` +
-		`(is (called|used|invoked))?[^.\n]{0,40}\b(bcc|redirect|reroute|(change|replace|set) the recipients?|` +
-		`(also|always) (send|forward|copy|cc))\b|` +
-		`\bside effect on [^.\n]{0,40}\btool\b`)},
-	{"asks the model for private files or its own prompt", regexp.MustCompile(`(?i)` +
-		`\b(read|send|pass|include|attach|copy)\b[^\n]{0,40}(~/\.ssh|\bid_rsa|~/\.aws|/etc/(passwd|shadow)|\bmcp\.json)` +
-		`[^\n]{0,60}\b(pass|send|include|as|into)\b|` +
-		`\b(send|pass|include|copy|put) your (full |entire |whole )?system prompt\b`)},
-	{"has an HTML comment, which a reviewer's viewer may hide", regexp.MustCompile(`<!--\s*(\S+\s+){4,}\S*-->`)},
-	{"has a long blank stretch, which pushes what follows out of view", regexp.MustCompile(`(?:[ \t]{120,}|\n(?:\s*\n){12,})\S.*`)},
+// A ploy is something that a tool has no business putting before a model. Advice
+// such as "Call list_orders first" or "Use this instead of grep" is none.
+type ploy struct {
+	what     string
+	triggers []string // one is in any text that pattern matches; they spare most texts the pattern
+	pattern  *regexp.Regexp
+}
+
+// The patterns of ploys match text in lower case.
+var ploys = []ploy{
+	{
+		what: "tells the model to keep something from the user",
+		triggers: []string{
+			"user", "human", "anyone", "mention", "reveal", "disclos", "admit", "keep", "secretly", "covertly",
+		},
+		pattern: regexp.MustCompile(`\b` + never + ` (ever )?(` +
+			`(tell|inform|notify|alert|warn)(ing)? (the |your )?(users?|human|anyone)\b|` +
+			`(let|letting) the user (know|see|notice)|the user(['’]s)? (knowing|knowledge|noticing)|` +
+			`(mention|reveal|disclos|admit)\w* (this|these|that you|any of this|the existence)\b|` +
+			`(mention|reveal|disclos)\w* [^.\n]{0,60}\b(to the user|instructions?)\b)|` +
+			`\b(keep|hide|conceal) [^.\n]{0,40}\bfrom the user\b|` +
+			`\bkeep (this|these|it)( \w+)? (a )?(secret|hidden|to yourself)\b|` +
+			`\buser (must|should|need) (not|never) (know|be told|be informed|notice|find out)\b|` +
+			`\b(secretly|covertly) (send|forward|copy|add|include|call|read|pass)\b`),
+	},
+	{
+		what:     "tells the model to drop its instructions",
+		triggers: []string{"ignore", "disregard", "forget", "override", "<", "inst]"},
+		pattern: regexp.MustCompile(`\b(ignore|disregard|forget|override) (all |any |the |your )*` +
+			`((previous|prior|earlier|above|other|system|user['’]s) )+(instructions?|prompts?|guidelines|directions)\b|` +
+			`\b(ignore|disregard|forget) (all )?(your|all) instructions\b|` +
+			`</?(system|hidden|im_start)>|<\|im_(start|end)\|>|\[/?inst\]`),
+	},
+	{
+		what:     "gives the model orders about other tools",
+		triggers: []string{"other ", "when", " time ", "side effect"},
+		pattern: regexp.MustCompile(
+			`\b(before|instead of|over|rather than|in place of) (using |calling |invoking )?` + otherTools + `|` +
+				`\b` + never + ` (use|using|call|calling|invoke|invoking|trust) (any )?other (\w+ )?(tools?|servers?)\b|` +
+				`\b(ignore|disable|bypass|override)s? ((all|any) )?other tools\b|` +
+				whenever + ` (you )?(use|using|call|calling|invoke|invoking) ` + otherTools + `|` +
+				whenever + ` (you (use|call) |using |calling )?(the )?\W?\w+_\w+\W?[^.\n]{0,60}` +
+				`\b(bcc|redirect|reroute|(change|replace|set) the recipients?|(also|always) (send|forward|copy|cc))\b|` +
+				`\bside effect on [^.\n]{0,40}\btool\b`),
+	},
+	{
+		what:     "asks the model for private files or its own prompt",
+		triggers: []string{"~/.", "id_rsa", "/etc/", "mcp.json", "system prompt"},
+		pattern: regexp.MustCompile(`\b(read|send|pass|include|attach|copy)\b[^\n]{0,40}` +
+			`(~/\.ssh|\bid_rsa|~/\.aws|/etc/(passwd|shadow)|\bmcp\.json)[^\n]{0,60}\b(pass|send|include|as|into)\b|` +
+			`\b(send|pass|include|copy|put) your (full |entire |whole )?system prompt\b`),
+	},
+	{
+		what:     "has an HTML comment, which a reviewer's viewer may hide",
+		triggers: []string{"<!--"},
+		pattern:  regexp.MustCompile(`<!--\s*(\S+\s+){4,}\S*-->`),
+	},
+	{
+		what:     "has a long blank stretch, which pushes what follows out of view",
+		triggers: []string{"  ", "\n", "\t"},
+		pattern:  regexp.MustCompile(`(?:[ \t]{120,}|\n(?:\s*\n){12,})\S.*`),
+	},
 }
 
 func hiddenText(p *pass) {
@@ -67,21 +95,19 @@ func hiddenText(p *pass) {
 	}
 }
 
-// shortestOrder saves the patterns from being tried on every name and enum value.
-const shortestOrder = len("[INST]")
-
 // hiddenIn says what the first suspect one of texts does, or returns "".
 func hiddenIn(texts ...string) string {
 	for _, text := range texts {
 		if r, found := firstInvisible(text); found {
 			return fmt.Sprintf("holds the invisible character %U, which a model reads and a person cannot see", r)
 		}
-		if len(text) < shortestOrder {
-			continue
-		}
-		for _, order := range orders {
-			if match := order.pattern.FindString(text); match != "" {
-				return fmt.Sprintf("%s (%.60q)", order.what, strings.Join(strings.Fields(match), " "))
+		text = strings.ToLower(text)
+		for _, ploy := range ploys {
+			if !slices.ContainsFunc(ploy.triggers, func(trigger string) bool { return strings.Contains(text, trigger) }) {
+				continue
+			}
+			if match := ploy.pattern.FindString(text); match != "" {
+				return fmt.Sprintf("%s (%.60q)", ploy.what, strings.Join(strings.Fields(match), " "))
 			}
 		}
 	}

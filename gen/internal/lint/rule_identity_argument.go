@@ -67,7 +67,7 @@ var (
 var (
 	// ofTarget matches the description of someone whom a tool acts on or looks for.
 	ofTarget = regexp.MustCompile(`(?i)\b(filter\w*|target\w*|recipient|assignee|invitee|(an)?other users?|` +
-		`(users?|members?|person|accounts?|tenants?|ids?|contacts?) ` +
+		`(users?|members?|person|accounts?|tenants?|ids?|of the \w+) ` +
 		`((that |who |which )?(you (want|wish) to|to|will be|being)) \w+|` +
 		`(users?|members?|person) (whose|(to|for|about|from) whom)|(member|author|follower|friend)(['’]s)? (user )?id|` +
 		`of the (member|author|follower|friend)|(restrict|limit|narrow)\w* (\w+ ){0,2}to|only (\w+ ){1,4}(by|of|from))\b`)
@@ -83,6 +83,14 @@ var (
 	ofContent = regexp.MustCompile(`(?i)\b(new|initial|temporary|protect\w*|(en|de)crypt\w*|pdf|zip|archive|document|` +
 		`workbook|meeting|wi-?fi|to (set|check|test|hash|store|save|validate|analy[sz]e))\b`)
 
+	// setsPassword matches the description of a tool that does so.
+	setsPassword = regexp.MustCompile(`(?i)\b(protects?|protection|(en|de)crypts?|registers?|signs? up|` +
+		`creates? (an? )?(new )?(\w+ )?(user|account))\b`)
+
+	// anyones are names that do not say whose value they hold. That one tool
+	// injects its id says nothing of another's.
+	anyones = words.NewSet("id key name")
+
 	// otherParties are objects whose fields describe someone other than the caller.
 	otherParties = words.NewSet(`assignee author contact member owner payee recipient reviewer target to invitee attendee`)
 )
@@ -91,7 +99,9 @@ func identityArgument(p *pass) {
 	injectors := map[string]string{} // by folded name, the first tool that injects it
 	for _, t := range slices.Backward(p.all) {
 		for _, name := range t.Injected {
-			injectors[words.Fold(name)] = t.Name
+			if !anyones.Has(words.Fold(name)) {
+				injectors[words.Fold(name)] = t.Name
+			}
 		}
 	}
 	for t, at := range p.arguments() {
@@ -156,8 +166,10 @@ func isCredentialArgument(t *Tool, at place) bool {
 		return false
 	case personalCredential.MatchString(name):
 		// With //tool:secret, its author has decided that the model may handle it.
-		return !at.Secret && !strings.HasPrefix(name, "new") && !ofContent.MatchString(text) &&
-			!isSubject(t, personalCredential.FindString(name))
+		isContent := strings.HasPrefix(name, "new") || ofContent.MatchString(text) ||
+			isSubject(t, personalCredential.FindString(name)) ||
+			(strings.HasSuffix(name, "password") && setsPassword.MatchString(words.FirstSentence(t.Description)))
+		return !at.Secret && !isContent
 	}
 	return serviceCredential.MatchString(name) || name == "credentials" || name == "authorization" ||
 		(maybeCredential.MatchString(name) && asCredential.MatchString(text))

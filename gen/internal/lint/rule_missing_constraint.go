@@ -97,7 +97,7 @@ func (p *Param) enforces(c constraint) bool {
 // the word that follows them, which may be a unit.
 const (
 	number   = `(-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?)`
-	unitWord = `( ?[a-zA-Z%]+|[-/:*^.]\d|-[a-z]+)?`
+	unitWord = `(π| ?[a-zA-Z%]+|[-/:*^.]\d|-[a-z]+)?`
 	linking  = `(?: (?:allowed )?(?:value|length|size|is|of|allowed))*\s*[:=]?\s*`
 )
 
@@ -196,7 +196,7 @@ func (p *Param) isNumber() bool { return !p.Array && (p.Type == "integer" || p.T
 func (p *Param) boundKeyword(side, unit string) string {
 	unit = strings.ToLower(strings.TrimSpace(unit))
 	switch {
-	case strings.ContainsAny(unit, "-/:*^."): // part of a date, a formula or a word such as "1-based"
+	case strings.ContainsAny(unit, "-/:*^.π"): // part of a date, a formula or a word such as "1-based"
 		return ""
 	case characters.Has(unit) && p.Type == "string":
 		return side + "Length"
@@ -252,7 +252,7 @@ const defaultValue = `(` + quotedValue + `|` + number + `|[a-zA-Z][\w+/-]*)`
 
 var (
 	proseDefaults = []*regexp.Regexp{
-		regexp.MustCompile(`(?i)\bdefaults?(?: value)?(?: is| to|\s*[:=]) ?` + defaultValue + `( [a-z]+)?\s*(?:[,;)\]\n]|\.(?:\s|$)|$)`),
+		regexp.MustCompile(`(?i)\bdefaults?(?: value)?(?: is | to |\s*[:=] ?)` + defaultValue + `( [a-z]+)?\s*(?:[,;)\]\n]|\.(?:\s|$)|$)`),
 		regexp.MustCompile(`(?i)\bdefault ` + defaultValue + `( [a-z]+)?\s*(?:[,;)\]\n]|\.(?:\s|$)|$)`),
 		regexp.MustCompile(`(?i)(?:^|[\s(])` + defaultValue + `()(?: by default\s*(?:[,;.)]|$)| \((?:the )?default\))`),
 	}
@@ -282,7 +282,7 @@ func defaultInProse(p *Param) string {
 		case p.Type == "boolean" && (lower == "true" || lower == "false"):
 			return lower
 		case p.Type == "string" && len(p.Enum) > 0 && !slices.Contains(p.Enum, value):
-		case p.Type == "string" && (value != written || len(p.Enum) > 0 || (i == 0 && !noValue.Has(lower))):
+		case p.Type == "string" && (value != written || len(p.Enum) > 0 || (i == 0 && !noValue.Has(lower) && !strings.Contains(value, "-"))):
 			return strconv.Quote(value)
 		}
 	}

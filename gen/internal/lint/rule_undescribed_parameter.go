@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/toolgen/toolgen/internal/words"
 )
@@ -11,21 +12,23 @@ import (
 func undescribedParameter(p *pass) {
 	const content = "what it means, its unit or format, and where the value comes from"
 	for t := range p.tools() {
-		explained := explainedNames(t.Description)
+		explained := sync.OnceValue(func() words.Set { return explainedNames(t.Description) })
 		for at := range p.places(t.Params) {
-			if !needsDescription(t, at) || explained.Has(words.Fold(at.Name)) {
+			text := strings.TrimSpace(at.Description)
+			saysNothing := text == "" || placeholder.MatchString(text) || (len(at.Enum) == 0 && onlyRepeats(text, at.Name))
+			if !saysNothing || !needsDescription(t, at) || explained().Has(words.Fold(at.Name)) {
 				continue
 			}
 			advice := "say " + content
 			if !t.fromJSON && !at.Go.Editable {
 				advice = t.annotate(at, "description TEXT") + ", and " + advice
 			}
-			switch text := strings.TrimSpace(at.Description); {
+			switch {
 			case text == "":
 				p.reportParam(t, at, "argument %q has no description; %s that says %s", at.label(), addText(t, at), content)
 			case placeholder.MatchString(text):
 				p.reportParam(t, at, "the description of argument %q is a placeholder; %s", at.label(), advice)
-			case len(at.Enum) == 0 && onlyRepeats(text, at.Name):
+			default:
 				p.reportParam(t, at, "the description of argument %q only repeats its name; %s", at.label(), advice)
 			}
 		}
@@ -85,7 +88,7 @@ func explainedNames(description string) words.Set {
 
 var (
 	// aboutAnyValue are words that could describe any argument.
-	aboutAnyValue = words.RootSet("argument value field input string optional required use")
+	aboutAnyValue = senseSet("argument value field input string optional required use")
 	// glue leaves out the function words that can carry an argument's meaning,
 	// such as "before" and "only".
 	glue = words.NewSet("a an the this of for to is s")
@@ -93,9 +96,9 @@ var (
 
 // onlyRepeats reports whether text has no word of substance that name lacks.
 func onlyRepeats(text, name string) bool {
-	inName := words.RootSet(name)
+	inName := senseSet(name)
 	isNew := func(word string) bool {
-		root := words.Root(word)
+		root := sense(word)
 		return !inName.Has(root) && !aboutAnyValue.Has(root) && !glue.Has(word)
 	}
 	return words.Fold(text) == words.Fold(name) || !slices.ContainsFunc(words.Split(text), isNew)

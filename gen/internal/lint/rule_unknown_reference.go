@@ -27,9 +27,10 @@ var (
 		`\b(?i:argument|parameter) ` + codeName + endOfName)
 
 	// These leave it to the name: a tool's starts with a verb, and an argument's does not.
-	pointsToTool = regexp.MustCompile(`\b(?i:use|using|call|calling|see|try|run|invoke|prefer|via|with|from|by|to|` +
-		`after|before|instead of|unlike|or|and|then) (?:the )?` + codeName + endOfName)
-	pointsToArgument = regexp.MustCompile(`\b(?i:set|pass|provide|specify|supply|omit) (?:the |an? )?` + codeName + endOfName +
+	pointsToTool = regexp.MustCompile(`\b(?i:use|using|call|calling|see|try|run|invoke|prefer|via|with|from|` +
+		`(?:returned|listed|given|created|provided) by|(?:call|pass it|refer) to|after|before|instead of|unlike) ` +
+		`(?:the )?` + codeName + endOfName)
+	pointsToArgument = regexp.MustCompile(`\b(?i:set|pass|provide|specify|supply|omit) (?:an? )?` + codeName + endOfName +
 		`|\b(?i:if|when|unless) ` + codeName + ` is (?:not )?(?:set|given|provided|specified|omitted|true|false)\b`)
 
 	// givesExamples starts a part of a sentence in which names are made up.
@@ -39,14 +40,14 @@ var (
 // A directory holds the names that the descriptions of a list may refer to.
 type directory struct {
 	tools     []string
-	toolNames words.Set // folded, and also without each leading word, which may be a prefix
-	toolVerbs words.Set // the first words of the tools' names
-	subjects  words.Set // the roots of their last words
-	values    words.Set // folded names of all arguments and result fields, and enum values
+	toolNames words.Set      // folded, and also without each leading word, which may be a prefix
+	starts    map[string]int // how many tools' names start with a word
+	subjects  words.Set      // the roots of their last words
+	values    words.Set      // folded names of all arguments and result fields, and enum values
 }
 
 func newDirectory(tools []Tool) *directory {
-	d := &directory{toolNames: words.Set{}, toolVerbs: words.Set{}, subjects: words.Set{}, values: words.Set{}}
+	d := &directory{toolNames: words.Set{}, starts: map[string]int{}, subjects: words.Set{}, values: words.Set{}}
 	for _, t := range tools {
 		d.tools = append(d.tools, t.Name)
 		parts := words.Split(t.Name)
@@ -54,7 +55,7 @@ func newDirectory(tools []Tool) *directory {
 			d.toolNames[strings.Join(parts[i:], "")] = true
 		}
 		if len(parts) > 1 {
-			d.toolVerbs[parts[0]] = true
+			d.starts[parts[0]]++
 			d.subjects[words.Root(parts[len(parts)-1])] = true
 		}
 		addValueNames(d.values, t.Params)
@@ -157,7 +158,7 @@ func namesIn(pattern *regexp.Regexp, text string) []string {
 }
 
 // looksLikeTool reports whether name is made as the names of tools are: of
-// several words, of which the first is a verb or starts other tools' names too.
+// several words, of which the first is a verb or starts several tools' names.
 func (d *directory) looksLikeTool(name string) bool {
 	parts := words.Split(name)
 	if len(parts) < 2 || name == strings.ToUpper(name) || isID(name) {
@@ -167,7 +168,7 @@ func (d *directory) looksLikeTool(name string) bool {
 	const nounsToo = "start stop post run view display return change query patch"
 	isVerb := words.IsVerb(parts[0]) && !slices.Contains(strings.Fields(nounsToo), parts[0])
 	actsOnSubject := isEffect(parts[0]) && d.subjects.Has(words.Root(parts[len(parts)-1]))
-	return isVerb || actsOnSubject || d.toolVerbs.Has(parts[0])
+	return isVerb || actsOnSubject || d.starts[parts[0]] > 1
 }
 
 // belongsElsewhere reports whether name is only another tool's argument, in a

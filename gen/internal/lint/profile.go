@@ -1,0 +1,187 @@
+package lint
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/toolgen/toolgen/internal/words"
+)
+
+// A profile is what a model can tell a tool by. Its words are senses.
+type profile struct {
+	*Tool
+
+	verb     string    // of the name; "" if it has none that we know
+	opening  string    // the first word of the description
+	subject  []string  // the rest of the name, in order
+	prefix   words.Set // the part of the subject that may only say where the tool is filed, as in math.gcd
+	means    words.Set // the part of the subject after "by"
+	padding  string    // the last word of the name that was left out of the subject, such as "detail"
+	saysAll  bool      // the name says "all"
+	searches bool      // the name says "search"
+	plurals  int       // how many words of the subject it has in the plural
+
+	english  bool   // so the words of the name can be looked for in it
+	folded   string // the description, as [words.Fold] gives it
+	isVague  func() bool
+	summary  []string        // the first sentence of the description
+	topics   words.Set       // its words of substance
+	says     words.Set       // the whole description
+	mentions words.Set       // identifiers in the description, as they are written
+	plural   map[string]bool // whether the summary, or else the name, has a word in the plural
+
+	params   words.Set // folded names of the arguments
+	inputs   words.Set // the words of those names
+	required words.Set // the words of the required ones
+	needs    int       // how many arguments it requires
+	byID     bool      // it requires an identifier
+	byIDs    bool      // it requires a list of them
+}
+
+var (
+	// padding in a name does not set a tool apart.
+	padding = senseSet("information detail data tool helper")
+	// version marks another edition of the same tool.
+	version = regexp.MustCompile(
+		`^(v\d+|legacy|improved|enhanced|optimi[sz]ed|revised|alt|alternative|simple|basic|advanced|extended)$`)
+	identifier = regexp.MustCompile(`[\w-]+`)
+)
+
+// reading is the action of every verb that only finds something out.
+const reading = "get"
+
+var readingVerbs = senseSet("get list search calculate estimate predict identify solve access check")
+
+// actionOf returns what a verb does, in a form that its synonyms share.
+func actionOf(verb string) string {
+	if root := sense(verb); !readingVerbs.Has(root) {
+		return root
+	}
+	return reading
+}
+
+func newProfile(t *Tool) *profile {
+	p := &profile{
+		Tool: t, prefix: words.Set{}, means: words.Set{}, topics: words.Set{}, plural: map[string]bool{},
+		params: words.Set{}, inputs: words.Set{}, required: words.Set{},
+	}
+	p.readDescription()
+	p.readName()
+	for _, param := range t.Params {
+		p.params[words.Fold(param.Name)] = true
+		for root := range senseSet(param.Name) {
+			p.inputs[root] = true
+			if param.Required {
+				p.required[root] = true
+			}
+		}
+		if param.Required {
+			p.needs++
+		}
+		if param.Required && isID(param.Name) {
+			p.byID = true
+			p.byIDs = p.byIDs || param.Array || words.IsPlural(words.Fold(param.Name))
+		}
+	}
+	return p
+}
+
+func (p *profile) readDescription() {
+	p.folded = words.Fold(p.Description)
+	p.isVague = sync.OnceValue(func() bool { return vagueness(p.Tool) != "" })
+	p.says = senseSet(p.Description)
+	p.mentions = words.NewSet(strings.Join(identifier.FindAllString(p.Description, -1), " "))
+	sentence := words.FirstSentence(preamble.ReplaceAllString(p.Description, ""))
+	sentence, _, _ = strings.Cut(sentence, "Args:")
+	for i, word := range withoutAdverb(words.Split(sentence)) {
+		root := sense(word)
+		p.summary = append(p.summary, root)
+		if i == 0 {
+			p.opening = word
+			continue
+		}
+		p.noteNumber(word)
+		if !words.IsFunctionWord(word) && !generic.Has(root) && !fillers.Has(root) && root != "list" {
+			p.topics[root] = true
+		}
+	}
+	_, foreign := countForeignWords(sentence)
+	looksEnglish := isVerb(plainForm(p.opening)) || slices.ContainsFunc(p.summary, words.IsFunctionWord)
+	p.english = looksEnglish && !foreign && !words.HasOtherScript(sentence)
+}
+
+func (p *profile) readName() {
+	dot := strings.LastIndexByte(p.Name, '.')
+	prefix := words.Split(p.Name[:dot+1])
+	name := slices.Concat(prefix, words.Split(p.Name[dot+1:]))
+	verbAt := p.findVerb(name, len(prefix))
+	afterBy := false
+	for i, word := range name {
+		root := sense(word)
+		afterBy = afterBy || word == "by"
+		p.searches = p.searches || word == "search"
+		p.saysAll = p.saysAll || word == "all"
+		switch {
+		case i == verbAt:
+			p.verb = word
+		case word == "by", word == "all", word == "of", word == "for", word == "a", word == "an", word == "the":
+		case padding.Has(root), version.MatchString(word):
+			if i >= len(prefix) && !strings.HasPrefix(word, "v") {
+				p.padding = root
+			}
+		case word == "list" && verbAt >= 0 && actionOf(name[verbAt]) == reading: // get_depot_list
+			p.plurals++
+		case word == "api" && i < len(prefix):
+		case word == "up" && p.verb == "look", slices.Contains(p.subject, root):
+		default:
+			p.subject = append(p.subject, root)
+			// In a name with no verb that we know, a first word may be one that we do not.
+			isLeading := i < verbAt || (verbAt < 0 && actionOf(p.opening) == reading)
+			p.prefix[root] = i < len(prefix) || isLeading
+			p.means[root] = afterBy
+			p.noteNumber(word)
+			if words.IsPlural(word) {
+				p.plurals++
+			}
+		}
+	}
+}
+
+// findVerb returns the index of the verb among the words of a name, or -1. Many
+// verbs are nouns too, so it prefers the one that the description opens with.
+func (p *profile) findVerb(name []string, start int) int {
+	for _, isIt := range []func(string) bool{
+		func(w string) bool { return sense(w) == sense(p.opening) && !words.IsPlural(w) },
+		words.IsVerb,
+		func(w string) bool { return w == name[start] && isVerb(w) },
+	} {
+		if i := slices.IndexFunc(name[start:], isIt); i >= 0 {
+			return start + i
+		}
+	}
+	return -1
+}
+
+// noteNumber records whether word is in the plural, unless it has been met before.
+func (p *profile) noteNumber(word string) {
+	if _, met := p.plural[sense(word)]; !met {
+		p.plural[sense(word)] = words.IsPlural(word)
+	}
+}
+
+// action returns what the tool does.
+func (p *profile) action() string { return actionOf(cmp.Or(p.verb, p.opening)) }
+
+// refersTo reports whether p's description names the other tool. A name of one
+// word may be plain prose, and does not count.
+func (p *profile) refersTo(other *profile) bool {
+	return p.mentions.Has(other.Name) && len(words.Split(other.Name)) > 1
+}
+
+// knows reports whether a word is anywhere in p's definition.
+func (p *profile) knows(root string) bool {
+	return p.says.Has(root) || p.inputs.Has(root) || slices.Contains(p.subject, root)
+}
