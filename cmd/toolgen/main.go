@@ -96,6 +96,9 @@ func run(dir string, args []string, stdout, stderr io.Writer) int {
 		stderr: stderr,
 	}
 	in.flags.SetOutput(io.Discard)
+	if isTerminal(stderr) {
+		in.config.Status = statusPrinter(stderr, patience)
+	}
 	command := (*invocation).generate
 	if len(args) > 0 && commands[args[0]] != nil {
 		command, in.args = commands[args[0]], args[1:]

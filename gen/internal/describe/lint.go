@@ -47,7 +47,9 @@ func lintTool(in, out *builder) lint.Tool {
 // includes the levels that an output schema leaves out, since a result has them.
 func (b *builder) lintParams(v model.Value) []lint.Param {
 	root := b.whole
-	params := lint.Walk(root, b.lintNode)
+	r := lintReader{builder: b, owners: map[*model.Field]*model.Type{}}
+	r.noteOwner(v.Type)
+	params := lint.Walk(root, r.node)
 	// What is said of the whole value holds for each of its properties.
 	for i := range params {
 		params[i].Nolint = append(params[i].Nolint, valueNolint(v)...)
@@ -74,21 +76,48 @@ func placeProperties(p *lint.Param) {
 	}
 }
 
-func (b *builder) lintNode(s *tree.Schema) lint.Node[*tree.Schema] {
+// A lintReader gives the linter the levels of a builder's schema, from the root down.
+type lintReader struct {
+	*builder
+	owners map[*model.Field]*model.Type // the declared structs, by their fields
+}
+
+// noteOwner records the declared struct that t is or holds, or those of its union.
+func (r lintReader) noteOwner(t *model.Type) {
+	t = t.Innermost()
+	candidates := []*model.Type{t}
+	for _, member := range t.Members {
+		candidates = append(candidates, member.Type.Innermost())
+	}
+	for _, owner := range candidates {
+		if owner.Local == "" || owner.Go == nil {
+			continue
+		}
+		for i := range owner.Fields {
+			r.owners[&owner.Fields[i]] = owner
+		}
+	}
+}
+
+func (r lintReader) node(s *tree.Schema) lint.Node[*tree.Schema] {
 	node := lint.Node[*tree.Schema]{Keywords: lintKeywords(s), Items: s.Items, Values: s.Values, Members: s.AnyOf}
 	if s.Ref != nil {
 		node.Ref = s.Ref.Schema
 	}
-	onLine := map[int]int{b.tool.Pos.Line: 1} // how many declarations start on each
+	onLine := map[int]int{r.tool.Pos.Line: 1} // how many declarations start on each
 	for _, property := range s.Properties {
-		onLine[b.origins[property.Schema].pos.Line]++
+		onLine[r.origins[property.Schema].pos.Line]++
 	}
 	for _, property := range s.Properties {
 		param := lint.Param{Name: property.Name, Required: property.Required}
-		if from, declared := b.origins[property.Schema]; declared {
+		if from, declared := r.origins[property.Schema]; declared {
 			param.Pos = from.pos
 			param.Nolint = valueNolint(from.Value)
 			param.Go = declaration(from, property.Schema)
+			if owner := r.owners[from.Field]; owner != nil {
+				param.Go.Owner, param.Go.OwnerPath = blankDeclaration(owner), from.Field.GoPath()
+			}
+			r.noteOwner(from.Type)
 			param.Go.OwnLine = onLine[from.pos.Line] == 1
 		}
 		node.Properties = append(node.Properties, lint.Property[*tree.Schema]{Param: param, Schema: property.Schema})

@@ -54,11 +54,15 @@ func withhold(t *Tool, at place) string {
 		return "leave it out of the result, unless handing it over is the tool's job"
 	case at.Go.Name == "":
 		return "leave it out of the value and of its //tool:schema, or write " + waive + " above the tool"
-	case !at.Go.Editable:
-		return "write //tool:omit " + at.Go.Path + " above the tool, or " + waive + " if the model has to read it"
+	case at.Go.Editable:
+		return "write //tool:hide above it, or //tool:secret if the model has to read it"
 	}
-	return "write //tool:hide above it or //tool:omit " + at.Go.Path + " above the tool, " +
-		"or //tool:secret above it if the model has to read it"
+	// A path from the tool hides one use of the type. In a type that holds itself, there is no last one.
+	omit := "//tool:omit " + at.Go.Path + " above the tool"
+	if at.Go.Owner != "" {
+		omit = "//tool:omit " + at.Go.OwnerPath + " above a blank declaration, " + at.Go.Owner
+	}
+	return "write " + omit + "; or, if the model has to read it, " + waive + " above the tool"
 }
 
 func holdsCredential(t *Tool, at place) bool {

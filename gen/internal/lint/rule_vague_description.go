@@ -35,7 +35,8 @@ var (
 		`(in|for|from) your account|if (needed|necessary|any))\b)|\b(GET|POST|PUT|PATCH|DELETE) (/|method)`)
 	// opensAsOrder matches a text that tells the model to call the tool, or not to.
 	opensAsOrder = regexp.MustCompile(
-		`(?i)^\W*(always|never|important|please|must|you (must|should)|do not|don't|only (use|call)|(use|call) (this|it|me))\b`)
+		`(?i)^\W*(always|never|important|please|must|you (must|should)|do not|don't|only (use|call)|` +
+			`(use|call|run) (this|it|me|first|before|when)|(this (tool )?)?(must|should))\b`)
 	// docstring matches the start of the part that lists arguments and results.
 	docstring = regexp.MustCompile(`(?i)\b(args|arguments|parameters|params|returns?|raises):|[:@]param\b`)
 	// atOnce is made of generic words, but says how a batch behaves.

@@ -49,6 +49,8 @@ type Declaration struct {
 	Name        string // of the field or parameter; "" if there is none, as for a union's tag
 	Type        string // such as "*auth.User"
 	Path        string // as //tool:field takes it for an argument, and //tool:omit for a result
+	Owner       string // a blank declaration of the struct that holds it, such as "type _ = db.User"; "" if there can be none
+	OwnerPath   string // its path within that struct
 	Editable    bool   // it is neither in a library nor generated
 	OwnLine     bool   // a directive can be put on the line above it
 	TakesNull   bool

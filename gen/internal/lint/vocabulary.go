@@ -32,10 +32,10 @@ var (
 			"simple basic advanced comprehensive full complete powerful flexible enhanced general generic useful " +
 			"easy easily quick efficient convenient seamless successful proper correct valid " +
 			// Orders that give no reason.
-			"always never first please important sure ensure whenever anything else skip required optional")
+			"always never please important sure ensure whenever anything else skip required optional")
 
 	// orderWords are generic in a text that only tells the model to call the tool.
-	orderWords = senseSet("user explicitly directly immediately unless only if answer respond reply question " +
+	orderWords = senseSet("first user explicitly directly immediately unless only if answer respond reply question " +
 		"conversation chat task instruction prompt follow start begin end time mandatory critical warning note " +
 		"remember forget everything prefer recommended say tell mention")
 
