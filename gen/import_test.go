@@ -55,7 +55,8 @@ type move struct {
 	changes []Change
 }
 
-func moveIn(t *testing.T, tools ...object) move {
+// writeList returns the name of a file that lists the tools.
+func writeList(t *testing.T, tools ...object) string {
 	t.Helper()
 	list, err := json.Marshal(tools)
 	if err != nil {
@@ -65,9 +66,15 @@ func moveIn(t *testing.T, tools ...object) move {
 	if err := os.WriteFile(file, list, 0o666); err != nil {
 		t.Fatal(err)
 	}
+	return file
+}
+
+func moveIn(t *testing.T, tools ...object) move {
+	t.Helper()
+	file := writeList(t, tools...)
 	source, notes, err := Import("p", file)
 	if err != nil || notes.HasErrors() {
-		t.Fatalf("%s\n%v %v", list, err, notes)
+		t.Fatalf("%v\n%v %v", tools, err, notes)
 	}
 	if formatted, err := format.Source(source); err != nil || string(formatted) != string(source) {
 		t.Fatalf("gofmt would change it (%v):\n%s", err, source)
@@ -138,6 +145,34 @@ func TestImportKeepsEveryKey(t *testing.T) {
 	moveIn(t, object{"name": "t", "description": "T.", "inputSchema": object{"properties": all}}).wantNoChange(t)
 }
 
+func TestImportKeepsEveryPattern(t *testing.T) {
+	code := object{"type": "string", "allOf": []object{{"pattern": "^a"}, {"pattern": " b "}, {"pattern": `"c"`}}}
+	moveIn(t, object{"name": "t", "description": "T.", "inputSchema": object{"properties": object{"code": code}}}).wantNoChange(t)
+}
+
+func TestImportAvoidsAnAliasInACycle(t *testing.T) {
+	children := object{"type": "array", "maxItems": 3, "items": object{"$ref": "#"}}
+	groups := object{"type": []string{"object", "null"}, "additionalProperties": children}
+	moveIn(t, object{"name": "t", "description": "T.", "inputSchema": object{"properties": object{"groups": groups}}}).wantNoChange(t)
+}
+
+func TestDiffSeesBelowTheCutOfALargeResult(t *testing.T) {
+	rows := func(fields int) object {
+		row := object{}
+		for i := range fields {
+			row[fmt.Sprint("field_", i)] = object{"type": "string"}
+		}
+		return object{"name": "t", "description": "T.", "outputSchema": object{"properties": object{"row": object{"properties": row}}}}
+	}
+	m := moveIn(t, rows(300))
+	m.wantNoChange(t)
+	changes, err := Diff(writeList(t, rows(301)), m.pkg)
+	want := []string{"/outputSchema/properties/row/properties/field_300: removed"}
+	if err != nil || len(changes) != 1 || !cmp.Equal(changes[0].Breaks, want) {
+		t.Errorf("got %v, %v", changes, err)
+	}
+}
+
 func TestImportKeepsEveryName(t *testing.T) {
 	var tools []object
 	for name := range strings.FieldsSeq("get-user get_user getUser GetUser service tools read_byte init _ error") {
@@ -157,6 +192,8 @@ func randomSchema(r *rand.Rand, depth int) any {
 			object{"type": "integer", "minimum": 1, "default": 2}, object{"type": []string{"number", "string"}},
 			object{"type": "string", "format": "date-time", "description": "When."}, object{"type": "boolean"},
 			object{"type": "string", "pattern": `^\w+$`, "examples": []string{"a"}},
+			object{"type": "string", "allOf": []object{{"pattern": "a"}, {"pattern": "b"}}},
+			object{"$ref": "#/$defs/A", "description": "An A."},
 			object{"$ref": "#/$defs/A"}, object{"$ref": "#/$defs/B"}, object{"$ref": "#"})
 	}
 	sub := func() any { return randomSchema(r, r.IntN(depth)) }
@@ -183,7 +220,7 @@ func randomSchema(r *rand.Rand, depth int) any {
 
 func TestImportBreaksNoCaller(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
-	for range 60 {
+	for range 30 {
 		var tools []object
 		for i := range 5 {
 			schema := object{

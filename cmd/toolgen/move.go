@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/toolgen/toolgen/gen"
+	"github.com/toolgen/toolgen/internal/jsondoc"
 )
 
 // This file has the commands for moving in: import and diff.
@@ -84,7 +85,7 @@ func (in *invocation) changesSince(old string, args []string) ([]gen.Change, err
 
 // changeLine words one detail of a change, for diff and for check.
 func changeLine(change gen.Change, detail string) string {
-	line := change.Tool + ": " + detail
+	line := jsondoc.Escape(change.Tool + ": " + detail)
 	if slices.Contains(change.Breaks, detail) {
 		line += " (breaks callers)"
 	}

@@ -59,3 +59,9 @@ func TestErrors(t *testing.T) {
 		}
 	}
 }
+
+func TestEscape(t *testing.T) {
+	if got := Escape("é\n\u202e\U000E0041 می\u200cشود"); got != `é\u000a\u202e\udb40\udc41 `+"می\u200cشود" {
+		t.Errorf("got %q", got)
+	}
+}

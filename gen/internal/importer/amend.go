@@ -7,6 +7,7 @@ import (
 
 	"github.com/toolgen/toolgen/gen/internal/diag"
 	"github.com/toolgen/toolgen/gen/internal/lint"
+	"github.com/toolgen/toolgen/internal/jsondoc"
 	"github.com/toolgen/toolgen/internal/words"
 )
 
@@ -78,6 +79,7 @@ func (c *comment) drop(l line, reason string) {
 	c.directives = slices.Delete(slices.Clone(c.directives), i, i+1)
 	reason, _, _ = strings.Cut(reason, "; the form is ")
 	reason = strings.TrimLeft(strings.TrimPrefix(reason, "//tool:"+l.name), ": ")
+	reason, _, _ = strings.Cut(reason, "; remove it")
 	c.todo("%s is left out: %s", strings.TrimSpace(l.name+" "+l.text), reason)
 }
 
@@ -89,7 +91,7 @@ func (a *amender) giveUp(m *method, objection diag.Diagnostic) {
 	case m.result.form != basic: // the fault may lie there
 		m.untypeResult(objection.Message)
 	default:
-		m.leftOut = escape(objection.Message)
+		m.leftOut = jsondoc.Escape(objection.Message)
 	}
 	a.touched[&m.comment] = true
 }

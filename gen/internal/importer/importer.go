@@ -21,6 +21,7 @@ import (
 
 	"github.com/toolgen/toolgen/gen/internal/diag"
 	"github.com/toolgen/toolgen/gen/internal/toollist"
+	"github.com/toolgen/toolgen/internal/jsondoc"
 )
 
 // A Result is the source for a list of tools.
@@ -73,7 +74,7 @@ func notes(methods []*method) (list diag.List) {
 		}
 		m.walk(func(path string, c *comment) {
 			if path != "" {
-				path = escape(path) + ": "
+				path = jsondoc.Escape(path) + ": "
 			}
 			for _, todo := range c.todos {
 				add(path + todo)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/toolgen/toolgen/gen/internal/toollist"
+	"github.com/toolgen/toolgen/internal/jsondoc"
 )
 
 // This file is the model of the source that is written.
@@ -35,7 +36,7 @@ func (c *comment) has(name string) bool {
 }
 
 func (c *comment) todo(format string, args ...any) {
-	if text := escape(fmt.Sprintf(format, args...)); !slices.Contains(c.todos, text) {
+	if text := jsondoc.Escape(fmt.Sprintf(format, args...)); !slices.Contains(c.todos, text) {
 		c.todos = append(c.todos, text)
 	}
 }

@@ -9,10 +9,10 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/toolgen/toolgen/gen/internal/directive"
+	"github.com/toolgen/toolgen/internal/jsondoc"
 	"github.com/toolgen/toolgen/internal/jsontag"
 	"github.com/toolgen/toolgen/internal/tree"
 )
@@ -21,26 +21,7 @@ import (
 // directive, and the functions here see to it that it holds no line break and
 // nothing that a reviewer cannot see.
 
-// visible reports whether r may stand in a comment. The joiners are part of
-// Persian and Indic words, and of emoji.
-func visible(r rune) bool { return unicode.IsGraphic(r) || r == '\u200c' || r == '\u200d' }
-
-// escape spells each character that is not visible as JSON would, so JSON keeps its meaning.
-func escape(text string) string {
-	var out strings.Builder
-	for _, r := range text {
-		if visible(r) {
-			out.WriteRune(r)
-			continue
-		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			fmt.Fprintf(&out, `\u%04x`, unit)
-		}
-	}
-	return out.String()
-}
-
-func oneLine(text string) string { return escape(strings.Join(strings.Fields(text), " ")) }
+func oneLine(text string) string { return jsondoc.Escape(strings.Join(strings.Fields(text), " ")) }
 
 var (
 	plainWord = regexp.MustCompile(`^[A-Za-z_][-\w.]*$`)
@@ -61,7 +42,7 @@ func sample(json string, s *tree.Schema) string {
 	if s.Type == tree.String && plainWord.MatchString(bare) && !slices.Contains([]string{"true", "false", "null"}, bare) {
 		return bare
 	}
-	return escape(json)
+	return jsondoc.Escape(json)
 }
 
 // fitsTag reports whether encoding/json takes key as the name in a struct tag.
@@ -84,13 +65,13 @@ func patternText(pattern string) (string, bool) {
 	if text != strings.TrimSpace(text) || strings.ContainsAny(text[:1], "\"`") {
 		text = "(?:" + text + ")"
 	}
-	return text, text == escape(text)
+	return text, text == jsondoc.Escape(text)
 }
 
 // describe sets the prose of c.
 func (c *comment) describe(text string) {
 	c.prose = cleaned(text)
-	if strings.ContainsFunc(text, func(r rune) bool { return !visible(r) && !unicode.IsSpace(r) }) {
+	if strings.ContainsFunc(text, func(r rune) bool { return !jsondoc.Visible(r) && !unicode.IsSpace(r) }) {
 		c.todo("the description holds invisible characters, which are now spelled out")
 	}
 }
@@ -102,7 +83,7 @@ func cleaned(text string) string {
 	lines := strings.Split(text, "\n")
 	margin := len(text)
 	for i, l := range lines {
-		lines[i] = escape(strings.TrimRightFunc(l, unicode.IsSpace))
+		lines[i] = jsondoc.Escape(strings.TrimRightFunc(l, unicode.IsSpace))
 		if i > 0 && lines[i] != "" {
 			margin = min(margin, indentOf(lines[i]))
 		}

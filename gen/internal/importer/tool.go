@@ -78,7 +78,7 @@ func (b *builder) methods(tools []toollist.Tool) (methods []*method) {
 		}
 		if m.leftOut == "" {
 			if err := b.fill(m); err != nil {
-				m.leftOut = escape(err.Error())
+				m.leftOut = jsondoc.Escape(err.Error())
 			}
 		}
 		methods = append(methods, m)
@@ -158,7 +158,7 @@ func (m *method) addDirectives() {
 		examples = entry.Get("examples")
 	}
 	for _, example := range examples.Children() {
-		m.add("example", escape(string(example.JSON())))
+		m.add("example", jsondoc.Escape(string(example.JSON())))
 	}
 }
 

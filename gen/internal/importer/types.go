@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/toolgen/toolgen/gen/internal/model"
+	"github.com/toolgen/toolgen/internal/jsondoc"
 	"github.com/toolgen/toolgen/internal/loosen"
 	"github.com/toolgen/toolgen/internal/tree"
 	"github.com/toolgen/toolgen/internal/words"
@@ -113,6 +114,7 @@ func (t *typer) value(s *tree.Schema, h hint, lineless bool) value {
 		t.container(&v, h)
 	default:
 		scalar(&v, true)
+		t.spreadPatterns(&v, h)
 	}
 	if v.typ.form == declared && v.typ.decl.prose == cleaned(v.prose) {
 		v.prose = ""
@@ -121,6 +123,18 @@ func (t *typer) value(s *tree.Schema, h hint, lineless bool) value {
 		v.add("example", sample(example, v.target))
 	}
 	return v
+}
+
+// spreadPatterns moves each pattern after the first to an alias, as a declaration takes only one.
+func (t *typer) spreadPatterns(v *value, h hint) {
+	isPattern := func(l line) bool { return l.name == "pattern" }
+	first := slices.IndexFunc(v.ofElements, isPattern)
+	for first >= 0 && first+1 < len(v.ofElements) && isPattern(v.ofElements[first+1]) {
+		inner := value{typ: v.typ}
+		inner.directives = []line{v.ofElements[first]}
+		v.typ = t.carrier(aliasDecl, inner, h)
+		v.ofElements = slices.Delete(v.ofElements, first, first+1)
+	}
 }
 
 func isStruct(s *tree.Schema) bool { return s.Type == tree.Object && (s.Properties != nil || s.Closed) }
@@ -161,7 +175,7 @@ func (t *typer) stateSchema(v *value) {
 		stated.AnyOf = append(slices.Clip(stated.Members()), &tree.Schema{Type: tree.Null})
 	}
 	v.typ, v.nullable = basicType("any"), false
-	v.ofElements = []line{{"schema", escape(string(schema.Source()))}}
+	v.ofElements = []line{{"schema", jsondoc.Escape(string(schema.Source()))}}
 }
 
 func (b *builder) newDecl(kind declKind) *decl {
@@ -190,7 +204,9 @@ func (t *typer) declare(v *value, h hint, doc string) {
 		t.open[s] = false
 		t.decls[s] = t.share(d, s, h)
 	}
-	t.circular[s] = t.circular[s] || t.open[s]
+	if t.open[s] {
+		t.circular[s] = true
+	}
 	v.typ = &goType{form: declared, decl: t.decls[s], hint: h}
 }
 
@@ -281,7 +297,7 @@ func (t *typer) members(union *decl, s *tree.Schema, h hint) {
 func (t *typer) container(v *value, h hint) {
 	s := v.target
 	if t.open[s] && t.decls[s] == nil {
-		t.decls[s] = t.newDecl(namedDecl)
+		t.decls[s], t.circular[s] = t.newDecl(namedDecl), true
 	}
 	if t.decls[s] == nil {
 		plain := value{target: s}
@@ -293,7 +309,6 @@ func (t *typer) container(v *value, h hint) {
 			v.todos = append(v.todos, plain.todos...)
 			return
 		}
-		t.circular[s] = t.decls[s] != nil
 		d := cmp.Or(t.decls[s], t.newDecl(namedDecl))
 		d.take(plain)
 		t.decls[s] = t.share(d, s, h)
@@ -336,19 +351,31 @@ func (t *typer) element(container *value, s *tree.Schema, h hint) *goType {
 }
 
 // withComment returns the type of v for a place that has no line for a comment.
-// If there is something to say, an alias says it.
+// If there is something to say, a type of its own says it.
 func (t *typer) withComment(v value, h hint) *goType {
 	typ := v.typ
-	if v.prose != "" || v.directives != nil {
-		alias := t.newDecl(aliasDecl)
-		alias.underlying, alias.directives = typ, v.directives
-		alias.describe(v.prose)
-		typ = &goType{form: declared, decl: t.intern(alias, ""), hint: h}
+	// Go's type checker can crash on an alias in a cycle through a generic type. So a
+	// recursive schema gets defined types, which a union cannot have a second of.
+	mayRecur := len(t.circular) > 0 && typ.form != basic && !typ.is(enumDecl)
+	switch {
+	case v.prose == "" && v.directives == nil:
+	case !mayRecur:
+		typ = t.carrier(aliasDecl, v, h)
+	case !typ.is(unionDecl):
+		typ = t.carrier(namedDecl, v, h)
 	}
 	if v.nullable {
 		return t.orNull(typ, false)
 	}
 	return typ
+}
+
+// carrier returns a type that stands for that of v, and carries its comment.
+func (t *typer) carrier(kind declKind, v value, h hint) *goType {
+	d := t.newDecl(kind)
+	d.underlying, d.directives = v.typ, v.directives
+	d.describe(v.prose)
+	return &goType{form: declared, decl: t.intern(d, ""), hint: h}
 }
 
 // orNull returns a type that can also be null.
