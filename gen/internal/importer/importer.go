@@ -2,8 +2,8 @@
 //
 // It goes through four steps:
 //
-//  1. Each tool's schemas are loosened, and become Go types (tool.go and types.go).
-//     Equal shapes become one type.
+//  1. Each tool's schemas are loosened, and become Go types (tool.go, types.go,
+//     containers.go and scalars.go). Equal shapes become one type.
 //  2. The types get names (names.go), once it is known which ones compete for a name.
 //  3. The source is printed (print.go). Text from the list enters it only through
 //     text.go, or as a quoted Go string, so it cannot become code or a directive.

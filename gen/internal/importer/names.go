@@ -313,3 +313,11 @@ func listedNames(names []string) string {
 	}
 	return ""
 }
+
+func lastWord(name string) string {
+	all := words.Split(name)
+	if len(all) == 0 {
+		return ""
+	}
+	return all[len(all)-1]
+}
