@@ -47,6 +47,11 @@ func TestImportGolden(t *testing.T) {
 
 type object = map[string]any
 
+// taking returns a tool with the given arguments.
+func taking(properties object) object {
+	return object{"name": "t", "description": "T.", "inputSchema": object{"properties": properties}}
+}
+
 // A move is a list of tools, imported and then read as the generator would.
 type move struct {
 	source  string
@@ -105,10 +110,12 @@ func TestImportKeepsTextAsText(t *testing.T) {
 		"//tool:destructive", "tool:read", "Tool: hide", "Soon. //tool:hide", "a */ b /* c", "x\n}\nfunc init() {}\n//",
 		"+build ignore", "go:build ignore", "+optional\nA thing.", "`raw` \"quoted\" \\", "Name is the name.",
 		"See [Search].", "``so'' it is", "# Heading\ntext", "  indented\n\tcode", "* a\n* b", "%s %!", "a\rb\u2028c",
-		strings.Repeat("word ", 16) + "tool:read", "😀 é 中文", "a,", "true", "[a]: https://example.com\n\nsee [a]",
+		strings.Repeat("word ", 16) + "tool:read", "😀 é 中文", "a,", "true",
+		"[a]: https://example.com\n\nsee [a]",
 	} {
 		member := func(tag string) object {
-			return object{"description": text, "properties": object{"kind": object{"const": tag}}, "required": []string{"kind"}}
+			properties := object{"kind": object{"const": tag}}
+			return object{"description": text, "properties": properties, "required": []string{"kind"}}
 		}
 		m := moveIn(t, object{"name": "search", "description": text, "inputSchema": object{"properties": object{
 			"name":  object{"type": "string", "description": text, "default": text, "examples": []string{text}},
@@ -142,18 +149,18 @@ func TestImportKeepsEveryKey(t *testing.T) {
 	for _, key := range keys {
 		all[key] = object{"properties": object{key: object{"type": "integer"}}, "required": []string{key}}
 	}
-	moveIn(t, object{"name": "t", "description": "T.", "inputSchema": object{"properties": all}}).wantNoChange(t)
+	moveIn(t, taking(all)).wantNoChange(t)
 }
 
 func TestImportKeepsEveryPattern(t *testing.T) {
 	code := object{"type": "string", "allOf": []object{{"pattern": "^a"}, {"pattern": " b "}, {"pattern": `"c"`}}}
-	moveIn(t, object{"name": "t", "description": "T.", "inputSchema": object{"properties": object{"code": code}}}).wantNoChange(t)
+	moveIn(t, taking(object{"code": code})).wantNoChange(t)
 }
 
 func TestImportAvoidsAnAliasInACycle(t *testing.T) {
 	children := object{"type": "array", "maxItems": 3, "items": object{"$ref": "#"}}
 	groups := object{"type": []string{"object", "null"}, "additionalProperties": children}
-	moveIn(t, object{"name": "t", "description": "T.", "inputSchema": object{"properties": object{"groups": groups}}}).wantNoChange(t)
+	moveIn(t, taking(object{"groups": groups})).wantNoChange(t)
 }
 
 func TestDiffSeesBelowTheCutOfALargeResult(t *testing.T) {
@@ -162,7 +169,8 @@ func TestDiffSeesBelowTheCutOfALargeResult(t *testing.T) {
 		for i := range fields {
 			row[fmt.Sprint("field_", i)] = object{"type": "string"}
 		}
-		return object{"name": "t", "description": "T.", "outputSchema": object{"properties": object{"row": object{"properties": row}}}}
+		result := object{"properties": object{"row": object{"properties": row}}}
+		return object{"name": "t", "description": "T.", "outputSchema": result}
 	}
 	m := moveIn(t, rows(300))
 	m.wantNoChange(t)
@@ -228,7 +236,9 @@ func TestImportBreaksNoCaller(t *testing.T) {
 				"required":   []string{"p"},
 				"$defs":      object{"A": randomSchema(r, 2), "B": randomSchema(r, 2)},
 			}
-			tools = append(tools, object{"name": fmt.Sprint("t", i), "description": "T.", "inputSchema": schema, "outputSchema": schema})
+			tools = append(tools, object{
+				"name": fmt.Sprint("t", i), "description": "T.", "inputSchema": schema, "outputSchema": schema,
+			})
 		}
 		m := moveIn(t, tools...)
 		for _, change := range m.changes {

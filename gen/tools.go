@@ -92,7 +92,8 @@ func joinTools(packages []*Package) ([]*model.Tool, error) {
 		}
 		for _, tool := range p.model.Tools {
 			if other, taken := owner[tool.Name]; taken {
-				return nil, fmt.Errorf("%s and %s both have a tool named %s; give one a //tool:name", other, p.Path, tool.Name)
+				return nil, fmt.Errorf("%s and %s both have a tool named %s; give one a //tool:name",
+					other, p.Path, tool.Name)
 			}
 			owner[tool.Name] = p.Path
 			tools = append(tools, tool)

@@ -52,7 +52,8 @@ func expect(t *testing.T, m *scratch.Module, wantCode int, want string, args ...
 	t.Helper()
 	code, stdout, stderr := toolgen(m, ".", args...)
 	if code != wantCode || !strings.Contains(stdout+stderr, want) {
-		t.Fatalf("toolgen %s: exit code %d, want %d and %q in:\n%s%s", strings.Join(args, " "), code, wantCode, want, stdout, stderr)
+		t.Fatalf("toolgen %s: exit code %d, want %d and %q in:\n%s%s",
+			strings.Join(args, " "), code, wantCode, want, stdout, stderr)
 	}
 	return stdout + stderr
 }
@@ -216,7 +217,9 @@ func main() {
 }
 `)
 	var got string
-	for _, flags := range []string{"anthropic -strict", "openai -strict", "openai", "openai-chat -local", "gemini", "mcp"} {
+	for _, flags := range []string{
+		"anthropic -strict", "openai -strict", "openai", "openai-chat -local", "gemini", "mcp",
+	} {
 		got += expect(t, m, exitOK, "vent", strings.Fields("schema ./... -for "+flags)...)
 	}
 	table := expect(t, m, exitOK, "NAME      EFFECT  BYTES  OUTPUT  ARGUMENTS\npressure  read    ", "list", "./boiler")
@@ -247,15 +250,18 @@ func TestLint(t *testing.T) {
 	m.Write("boiler/vague.go", vague)
 	expect(t, m, exitOK, "boiler/vague.go:3:1: warning: vague-description: ", "./boiler")
 	var found []finding
-	if err := json.Unmarshal([]byte(expect(t, m, exitFindings, "", "lint", "-format=json", "./boiler")), &found); err != nil || len(found) != 1 {
+	printed := expect(t, m, exitFindings, "", "lint", "-format=json", "./boiler")
+	if err := json.Unmarshal([]byte(printed), &found); err != nil || len(found) != 1 {
 		t.Fatalf("got %v, %v", found, err)
 	}
-	if want := (finding{"vague-description", "get_balance", "", "boiler/vague.go", 3, found[0].Message}); found[0] != want {
+	want := finding{"vague-description", "get_balance", "", "boiler/vague.go", 3, found[0].Message}
+	if found[0] != want {
 		t.Errorf("got %+v, want %+v", found[0], want)
 	}
 	expect(t, m, exitFindings, "tools.gen.json:", "lint", "boiler/tools.gen.json")
 
-	m.Write("boiler/vague.go", strings.Replace(vague, "//tool:read", "//tool:read\n//tool:nolint vague-description the name says it all", 1))
+	const excused = "//tool:read\n//tool:nolint vague-description the name says it all"
+	m.Write("boiler/vague.go", strings.Replace(vague, "//tool:read", excused, 1))
 	expect(t, m, exitOK, "", "lint", "./boiler")
 }
 

@@ -54,7 +54,8 @@ func (in *invocation) diff() error {
 		}
 	}
 	if closed > 0 {
-		fmt.Fprintf(in.stdout, "keys that the old list neither named nor forbade are now refused, in %s\n", toolCount(closed))
+		fmt.Fprintf(in.stdout, "keys that the old list neither named nor forbade are now refused, in %s\n",
+			toolCount(closed))
 	}
 	if breaks > 0 {
 		in.failed = true

@@ -57,7 +57,8 @@ func TestImportNeedsNoModuleAndNamesWhatItLeavesOut(t *testing.T) {
 	m := scratch.Empty(t)
 	m.Write("old.jsonl", published+`{"name":"drain","description":"Drains it.","arguments":["valve"]}`)
 	code, stdout, stderr := toolgen(m, ".", "import", "old.jsonl")
-	if code != exitFindings || !strings.Contains(stdout, "ReadGauge(") || !strings.HasPrefix(stderr, "old.jsonl:3:1: drain: left out: ") {
+	const want = "old.jsonl:3:1: drain: left out: "
+	if code != exitFindings || !strings.Contains(stdout, "ReadGauge(") || !strings.HasPrefix(stderr, want) {
 		t.Errorf("exit code %d:\n%s%s", code, stdout, stderr)
 	}
 	expect(t, m, exitMisuse, "were not understood", "diff", "old.jsonl", "old.jsonl")

@@ -76,7 +76,8 @@ func (c *converter) objectKeywords(object *tree.Schema, parts []*jsondoc.Value) 
 		if value.Description == "" && len(schemas[name]) > 0 {
 			value.Description = tellingTitle(schemas[name][0])
 		}
-		object.Properties = append(object.Properties, tree.Property{Name: name, Required: required.Has(name), Schema: value})
+		property := tree.Property{Name: name, Required: required.Has(name), Schema: value}
+		object.Properties = append(object.Properties, property)
 	}
 }
 

@@ -13,7 +13,8 @@ import (
 )
 
 const (
-	maxSteps       = 100_000 // of work on one schema, each about a node
+	maxSteps       = 150_000 // of work on one schema
+	stepsPerPart   = 3
 	maxDefinitions = 2000
 	// Beyond these, no reference is spelled out in place.
 	maxInlineSteps = 5000
@@ -256,7 +257,7 @@ func (c *converter) build(parts, choices []*jsondoc.Value) *tree.Schema {
 		own := all[len(parts):]
 		members = append(members, c.annotate(c.build(all, slices.Concat(later, choicesIn(own))), own))
 	}
-	if isNullable(parts) {
+	if anySays(parts, "nullable") {
 		members = append(members, &tree.Schema{Type: tree.Null})
 	}
 	return c.union(choice, members...)
@@ -276,8 +277,9 @@ func allowsNothing(s *jsondoc.Value) bool {
 	return s.Is('f') || not.Is('t') || (not.Is('{') && len(not.Items) == 0)
 }
 
-func isNullable(parts []*jsondoc.Value) bool {
-	return slices.ContainsFunc(parts, func(part *jsondoc.Value) bool { return part.Get("nullable").Is('t') })
+// anySays reports whether any of the parts has the named keyword as true.
+func anySays(parts []*jsondoc.Value, name string) bool {
+	return slices.ContainsFunc(parts, func(part *jsondoc.Value) bool { return part.Get(name).Is('t') })
 }
 
 var (

@@ -45,7 +45,7 @@ func (c *converter) typed(parts []*jsondoc.Value) *tree.Schema {
 	if enum != nil && (!slices.ContainsFunc(values, fitsAType) || slices.ContainsFunc(values, isContainer)) {
 		unknown, values = append(unknown, enum), nil
 	}
-	if isNullable(parts) {
+	if anySays(parts, "nullable") {
 		types = append(types, tree.Null)
 	}
 
@@ -113,11 +113,14 @@ func impliedTypes(parts, values []*jsondoc.Value) []tree.Type {
 			}
 		}
 	}
-	listsRequired := slices.ContainsFunc(keywords(parts, "required"), func(v *jsondoc.Value) bool { return len(v.Items) > 0 })
+	listsRequired := slices.ContainsFunc(keywords(parts, "required"), func(v *jsondoc.Value) bool {
+		return len(v.Items) > 0
+	})
+	aboutKeys := keywords(parts, "properties", "additionalProperties", "patternProperties", "propertyNames")
 	switch {
 	case types != nil:
 		return types
-	case listsRequired || keywords(parts, "properties", "additionalProperties", "patternProperties", "propertyNames") != nil:
+	case listsRequired || aboutKeys != nil:
 		return []tree.Type{tree.Object}
 	case keywords(parts, "items", "prefixItems") != nil:
 		return []tree.Type{tree.Array}
@@ -159,7 +162,8 @@ func enumOf(parts []*jsondoc.Value) (values []*jsondoc.Value, last *jsondoc.Valu
 				for _, v := range values {
 					allowed[identity(v)] = true
 				}
-				own = slices.DeleteFunc(slices.Clone(own), func(v *jsondoc.Value) bool { return !allowed.Has(identity(v)) })
+				ruledOut := func(v *jsondoc.Value) bool { return !allowed.Has(identity(v)) }
+				own = slices.DeleteFunc(slices.Clone(own), ruledOut)
 			}
 			values, last = own, keyword
 		}
@@ -199,7 +203,7 @@ func (c *converter) restrict(node *tree.Schema, parts []*jsondoc.Value) {
 	if is(tree.Array) {
 		node.MinItems = c.count(node, keywords(parts, "minItems"), +1)
 		node.MaxItems = c.count(node, keywords(parts, "maxItems"), -1)
-		node.UniqueItems = slices.ContainsFunc(parts, func(part *jsondoc.Value) bool { return part.Get("uniqueItems").Is('t') })
+		node.UniqueItems = anySays(parts, "uniqueItems")
 	}
 	switch node.Type {
 	case tree.Array:

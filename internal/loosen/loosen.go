@@ -76,7 +76,8 @@ func Output(schema *jsondoc.Value) (Result, error) {
 // finish parses the tree under root, and moves the losses to the parsed nodes.
 func (c *converter) finish(root *tree.Schema) (Result, error) {
 	if c.exhausted() {
-		return Result{}, fmt.Errorf("its schema has over %d parts, with its references and alternatives spelled out", maxSteps)
+		return Result{}, fmt.Errorf("its schema is too large, with over %d definitions or about %d parts",
+			maxDefinitions, maxSteps/stepsPerPart)
 	}
 	parsed, err := tree.Parse(root.Source())
 	if err != nil {

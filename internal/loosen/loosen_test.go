@@ -51,10 +51,19 @@ func check(t *testing.T, loosen func(*jsondoc.Value) (Result, error), examples [
 
 func TestRestates(t *testing.T) {
 	check(t, Output, []example{
-		{`{'type':'STRING','nullable':true,'maxLength':'5'}`, `{'anyOf':[{'type':'string','maxLength':5},{'type':'null'}]}`, ""},
-		{`{'type':['integer','string'],'minimum':1}`, `{'anyOf':[{'type':'integer','minimum':1},{'type':'string'}]}`, ""},
+		{
+			`{'type':'STRING','nullable':true,'maxLength':'5'}`,
+			`{'anyOf':[{'type':'string','maxLength':5},{'type':'null'}]}`, "",
+		},
+		{
+			`{'type':['integer','string'],'minimum':1}`,
+			`{'anyOf':[{'type':'integer','minimum':1},{'type':'string'}]}`, "",
+		},
 		{`{'type':'float','minimum':0,'exclusiveMinimum':true}`, `{'type':'number','exclusiveMinimum':0}`, ""},
-		{`{'allOf':[{'type':'number','maximum':9},{'type':'integer','maximum':5}]}`, `{'type':'integer','maximum':5}`, ""},
+		{
+			`{'allOf':[{'type':'number','maximum':9},{'type':'integer','maximum':5}]}`,
+			`{'type':'integer','maximum':5}`, "",
+		},
 		{`{'anyOf':[{'not':{}},{'type':'string'}],'description':'d'}`, `{'type':'string','description':'d'}`, ""},
 		{`{'anyOf':[{'type':'integer'},{'type':'number'}]}`, `{'type':'number'}`, ""},
 		{`{'anyOf':[{},{'type':'null'}]}`, `{}`, ""},
@@ -95,11 +104,17 @@ func TestRestates(t *testing.T) {
 
 func TestListsWhatItLoses(t *testing.T) {
 	check(t, Output, []example{
-		{`{'type':'string','format':'color','pattern':'(?!a)','not':{'const':'x'},'x-a':1}`, `{'type':'string'}`, "pattern format not"},
+		{
+			`{'type':'string','format':'color','pattern':'(?!a)','not':{'const':'x'},'x-a':1}`,
+			`{'type':'string'}`, "pattern format not",
+		},
 		{`{'type':'file'}`, `{}`, "type"},
 		{`{'type':'integer','enum':['a'],'default':'b'}`, `{'type':'integer'}`, "enum default"},
 		{`{'$ref':'https://example.com/a.json'}`, `{}`, "$ref"},
-		{`{'type':'string','maxLength':9,'anyOf':[{'format':'date'},{'format':'time'}]}`, `{'type':'string','maxLength':9}`, "anyOf"},
+		{
+			`{'type':'string','maxLength':9,'anyOf':[{'format':'date'},{'format':'time'}]}`,
+			`{'type':'string','maxLength':9}`, "anyOf",
+		},
 		{
 			`{'prefixItems':[{'type':'string'},{'type':'boolean'}],'maxItems':2}`,
 			`{'type':'array','items':{'anyOf':[{'type':'string'},{'type':'boolean'}]},'maxItems':2}`, "prefixItems",
@@ -141,7 +156,8 @@ func TestRefusesWhatWouldGrowWithoutBound(t *testing.T) {
 	}
 	doubling := `'p0':{}`
 	for i := range 60 {
-		doubling += fmt.Sprintf(`,'p%d':{'properties':{'a':{'$ref':'#/properties/p%d'},'b':{'$ref':'#/properties/p%[2]d'}}}`, i+1, i)
+		previous := fmt.Sprintf(`{'$ref':'#/properties/p%d'}`, i)
+		doubling += fmt.Sprintf(`,'p%d':{'properties':{'a':%s,'b':%[2]s}}`, i+1, previous)
 	}
 	if r, err := Input(parse(t, `{'properties':{`+doubling+`}}`)); err != nil || len(r.Schema.Source()) > 1<<20 {
 		t.Errorf("references were spelled out without end: %v", err)
@@ -149,7 +165,9 @@ func TestRefusesWhatWouldGrowWithoutBound(t *testing.T) {
 }
 
 func TestName(t *testing.T) {
-	for name, want := range map[string]string{"get-a_B": "get-a_B", "math.sum all": "math_sum_all", "3d": "_3d", "": "_"} {
+	for name, want := range map[string]string{
+		"get-a_B": "get-a_B", "math.sum all": "math_sum_all", "3d": "_3d", "": "_",
+	} {
 		if got := Name(name); got != want {
 			t.Errorf("%q: got %q, want %q", name, got, want)
 		}
@@ -185,8 +203,8 @@ func (s sampler) schema(depth int) string {
 		return `{'type':'object','properties':{'a':{'const':'` + s.pick("a", "b") + `'},'b':` + inner() +
 			`},'required':['a'],'additionalProperties':false}`
 	}
-	return `{'type':'object','properties':{'` + s.pick("a", "b") + `':` + inner() + `},'required':[` + s.pick(``, `'a'`) +
-		`],'additionalProperties':` + s.pick(`true`, `false`, inner()) + `}`
+	return `{'type':'object','properties':{'` + s.pick("a", "b") + `':` + inner() +
+		`},'required':[` + s.pick(``, `'a'`) + `],'additionalProperties':` + s.pick(`true`, `false`, inner()) + `}`
 }
 
 func (s sampler) value(depth int) string {

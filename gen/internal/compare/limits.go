@@ -34,9 +34,11 @@ func (w *walker) limits(path string, before, after *tree.Schema) {
 	}
 
 	number("minimum", before.Minimum, after.Minimum, keepsWithin(before, after.Minimum, false, +1))
-	number("exclusiveMinimum", before.ExclusiveMinimum, after.ExclusiveMinimum, keepsWithin(before, after.ExclusiveMinimum, true, +1))
+	number("exclusiveMinimum", before.ExclusiveMinimum, after.ExclusiveMinimum,
+		keepsWithin(before, after.ExclusiveMinimum, true, +1))
 	number("maximum", before.Maximum, after.Maximum, keepsWithin(before, after.Maximum, false, -1))
-	number("exclusiveMaximum", before.ExclusiveMaximum, after.ExclusiveMaximum, keepsWithin(before, after.ExclusiveMaximum, true, -1))
+	number("exclusiveMaximum", before.ExclusiveMaximum, after.ExclusiveMaximum,
+		keepsWithin(before, after.ExclusiveMaximum, true, -1))
 	number("multipleOf", before.MultipleOf, after.MultipleOf, alwaysMultipleOf(before, after.MultipleOf))
 	count("minLength", before.MinLength, after.MinLength, +1)
 	count("maxLength", before.MaxLength, after.MaxLength, -1)

@@ -45,7 +45,7 @@ func (w *walker) walk(path string, before, after loosen.Result) {
 // unwrapped returns the result within s, if s is the object in which MCP would carry other.
 func unwrapped(s, other *tree.Schema) *tree.Schema {
 	other, _, _ = other.Resolve()
-	if len(s.Properties) == 1 && s.Properties[0].Name == tree.MCPResultKey && other.Properties == nil && other.Type != tree.Object {
+	if len(s.Properties) == 1 && s.Properties[0].Name == tree.MCPResultKey && other.Type != tree.Object {
 		return s.Properties[0].Schema
 	}
 	return s
@@ -162,7 +162,8 @@ func (w *walker) choices(path string, before, after *tree.Schema) {
 // of old may meet. It returns nil if some value of old meets none.
 func counterpartsOf(old, union *tree.Schema, candidates []*tree.Schema) (found []*tree.Schema) {
 	if union.Tag() == "" {
-		if i := slices.IndexFunc(candidates, func(c *tree.Schema) bool { return c.IsAny() || sameKind(old, c) }); i >= 0 {
+		meets := func(candidate *tree.Schema) bool { return candidate.IsAny() || sameKind(old, candidate) }
+		if i := slices.IndexFunc(candidates, meets); i >= 0 {
 			found = candidates[i : i+1]
 		}
 		return found
@@ -339,7 +340,8 @@ func (w *walker) resultFields(path string, before, after *tree.Schema) {
 // order reports keys that have changed places.
 func (w *walker) order(path string, before, after *tree.Schema) {
 	kept := func(object, other *tree.Schema) []string {
-		return slices.DeleteFunc(slices.Clone(object.Names()), func(name string) bool { return property(other, name) == nil })
+		isMissing := func(name string) bool { return property(other, name) == nil }
+		return slices.DeleteFunc(slices.Clone(object.Names()), isMissing)
 	}
 	if !slices.Equal(kept(before, after), kept(after, before)) {
 		w.add(Cosmetic, path+"/properties", "reordered")

@@ -74,7 +74,9 @@ func (d *draft) imports(methods []*method, decls []*decl) {
 		types = append(types, decl.types()...)
 	}
 	uses := func(name string) bool {
-		return slices.ContainsFunc(types, func(t *goType) bool { return t != nil && strings.Contains(t.String(), name) })
+		return slices.ContainsFunc(types, func(t *goType) bool {
+			return t != nil && strings.Contains(t.String(), name)
+		})
 	}
 	paths := []string{`"context"`}
 	if uses("time.Time") {

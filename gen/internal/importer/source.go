@@ -154,7 +154,8 @@ func (t *goType) hasNil() bool {
 	if t.is(namedDecl) || t.is(aliasDecl) {
 		return t.decl.underlying == nil || t.decl.underlying.hasNil() // only a slice or a map holds itself
 	}
-	return t.form == pointer || t.form == slice || t.form == mapOf || t.is(unionDecl) || t.text == "any" || t.text == "[]byte"
+	isInterface := t.is(unionDecl) || t.text == "any"
+	return isInterface || t.form == pointer || t.form == slice || t.form == mapOf || t.text == "[]byte"
 }
 
 // shape returns a text that two declarations have in common only if one can stand for the other.

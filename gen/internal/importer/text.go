@@ -39,7 +39,8 @@ func quoteUnlessPlain(text string) string {
 // sample returns a default or an example of s, which is JSON, as a directive takes it.
 func sample(json string, s *tree.Schema) string {
 	bare := strings.Trim(json, `"`)
-	if s.Type == tree.String && plainWord.MatchString(bare) && !slices.Contains([]string{"true", "false", "null"}, bare) {
+	isLiteral := bare == "true" || bare == "false" || bare == "null"
+	if s.Type == tree.String && plainWord.MatchString(bare) && !isLiteral {
 		return bare
 	}
 	return jsondoc.Escape(json)

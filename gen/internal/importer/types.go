@@ -143,7 +143,8 @@ func (t *typer) hasGoForm(s *tree.Schema) bool {
 		return false
 	case isStruct(s):
 		takesOtherKeys := s.Values != nil && !(t.output && s.Values.IsAny()) // a result need not use them
-		return !takesOtherKeys && !slices.ContainsFunc(s.Properties, func(p tree.Property) bool { return !fitsTag(p.Name) })
+		hasOddKey := slices.ContainsFunc(s.Properties, func(p tree.Property) bool { return !fitsTag(p.Name) })
+		return !takesOtherKeys && !hasOddKey
 	}
 	return !slices.ContainsFunc(s.Members(), func(member *tree.Schema) bool {
 		target, _, _ := member.Resolve()

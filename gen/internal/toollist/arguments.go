@@ -45,7 +45,8 @@ func inputSchema(name string, entry *jsondoc.Value) (*jsondoc.Value, error) {
 	if v == nil {
 		if i := slices.IndexFunc(entry.Items, mayHoldArguments); i >= 0 {
 			return nil, jsondoc.Errorf(entry.Items[i].Pos, `the arguments of %q were not understood: `+
-				`%q may hold them, but is no key that toolgen knows; rename it to "inputSchema"`, name, entry.Items[i].Key)
+				`%q may hold them, but is no key that toolgen knows; rename it to "inputSchema"`,
+				name, entry.Items[i].Key)
 		}
 		return nil, nil
 	}
