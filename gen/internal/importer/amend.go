@@ -37,9 +37,19 @@ func amend(d *draft, diags diag.List, methods []*method) (changed bool, err erro
 		if i < 0 || i >= len(d.origins) || d.origins[i].owner == nil {
 			return false, errors.New(objection.String())
 		}
+		objection.Message = shortened(objection.Message)
 		a.answer(objection, d.origins[i])
 	}
 	return true, nil
+}
+
+// shortened cuts the middle from a message that quotes a long path or value.
+func shortened(message string) string {
+	const end = 150
+	if runes := []rune(message); len(runes) > 2*end {
+		return string(runes[:end]) + "…" + string(runes[len(runes)-end:])
+	}
+	return message
 }
 
 func (a *amender) answer(objection diag.Diagnostic, at origin) {

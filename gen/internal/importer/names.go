@@ -2,6 +2,7 @@ package importer
 
 import (
 	"cmp"
+	"fmt"
 	"go/token"
 	"regexp"
 	"slices"
@@ -36,19 +37,26 @@ var symbols = map[rune]string{
 
 var twoCapitals = regexp.MustCompile(`^[A-Z]{2}$`)
 
-const maxNameWords = 8 // a value may be a whole sentence
+// A value may be a whole sentence, so a name takes only its start.
+const (
+	maxNameWords   = 8
+	maxNameSymbols = 12 // in bytes
+)
 
 // camelCase returns the words of text as part of a Go name. It is never empty.
 func camelCase(text string) string {
 	if twoCapitals.MatchString(text) { // such as the code of a country
 		return text
 	}
+	if text == "" {
+		return "Empty"
+	}
 	var name strings.Builder
 	all := words.Split(text)
-	for i, r := range text {
+	for i, r := range text[:min(len(text), maxNameSymbols)] {
 		// A sign is part of a value such as "+1" or "-created".
 		if len(all) == 0 || (i == 0 && (r == '+' || r == '-')) {
-			name.WriteString(symbols[r])
+			name.WriteString(cmp.Or(symbols[r], fmt.Sprintf("U%04X", r)))
 		}
 	}
 	for _, word := range all[:min(len(all), maxNameWords)] {
@@ -64,9 +72,6 @@ func camelCase(text string) string {
 		default:
 			name.WriteString(model.Capitalized(word))
 		}
-	}
-	if text == "" {
-		return "Empty"
 	}
 	return cmp.Or(name.String(), "Value")
 }
