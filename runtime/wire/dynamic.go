@@ -120,7 +120,7 @@ func (w *Writer) value(v reflect.Value) {
 		w.marshaledText(v, pointerTo(v).(encoding.TextMarshaler).MarshalText, unchecked)
 	case needsConversion:
 		w.fail(fmt.Errorf("%v has a //tool:convert that generated code has not registered; "+
-			"name the type in a blank declaration beside the tools", v.Type()))
+			"export the type and its functions, or have a tool of its own package return it", v.Type()))
 	default:
 		w.byKind(v)
 	}

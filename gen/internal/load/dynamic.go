@@ -5,6 +5,8 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/toolgen/toolgen/gen/internal/diag"
+	"github.com/toolgen/toolgen/gen/internal/directive"
 	"github.com/toolgen/toolgen/gen/internal/model"
 )
 
@@ -19,11 +21,8 @@ func (b *builder) addWriters(pkg *model.Package, annotated []*unit) {
 		}
 		known := len(b.diags)
 		b.results.convert(t, use{}, site{t.Obj().Pos(), t.Obj().Name()})
-		if u := b.unitOf(t.Obj()); u == nil || (u.annotated() && !u.editable()) {
-			b.diags = b.diags[:known] // a library's mistakes count only where a tool meets them
-		}
+		b.diags = append(b.diags[:known], slices.DeleteFunc(b.diags[known:], b.countsOnlyInATool)...)
 	}
-
 	if slices.ContainsFunc(pkg.Tools, returnsAny) {
 		b.convertKnownFields()
 	}
@@ -36,6 +35,18 @@ func (b *builder) addWriters(pkg *model.Package, annotated []*unit) {
 	slices.SortFunc(pkg.Writers, func(x, y *model.Type) int {
 		return cmp.Or(cmp.Compare(x.Display, y.Display), cmp.Compare(x.Go.String(), y.Go.String()))
 	})
+}
+
+// countsOnlyInATool reports whether d, on a type that no tool's result holds, is no reason
+// to stop. It is not if it is about a library, or about another package's conversion, whose
+// functions need not be exported. The type then goes without a writer.
+func (b *builder) countsOnlyInATool(d diag.Diagnostic) bool {
+	f := b.files[d.Pos.Filename]
+	if f == nil || !f.unit.editable() {
+		return true
+	}
+	isHere := func(other *directive.Directive) bool { return other.Pos == d.Pos }
+	return f.unit != b.root && slices.ContainsFunc(f.unit.packageWide.Only(directive.Convert), isHere)
 }
 
 func returnsAny(tool *model.Tool) bool {
