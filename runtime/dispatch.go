@@ -129,8 +129,12 @@ func declined(reason string) *Error {
 // wants the call to be made.
 type instructions struct {
 	approved  bool
-	reasons   []Reason // for which it needs approval, beside those that dispatch finds
-	checkOnly bool     // stop before the tool runs
+	changed   bool // it was approved as something that it no longer is
+	checkOnly bool // stop before the tool runs
+
+	// beforeTaint says that the model made the call before it read any third-party
+	// text, though a call that runs beside it may since have tainted the ledger.
+	beforeTaint bool
 
 	// If one of these is set, it is the result, and no step is taken but the log.
 	refusal    *Error
@@ -158,7 +162,7 @@ type dispatch struct {
 	first attempt // here, so that a call needs no second allocation
 }
 
-// newDispatch returns c, ready for [dispatch.make].
+// newDispatch returns c, ready for [dispatch.carryOut].
 func newDispatch(ctx context.Context, to target, how instructions) *dispatch {
 	d := dispatches.Get().(*dispatch)
 	d.target, d.instructions, d.scope = to, how, scopeOf(ctx)
@@ -174,7 +178,7 @@ const maxPooledArgs = 1 << 20
 // dispatchOnce makes a call for a caller that wants only its result.
 func (r *Registry) dispatchOnce(ctx context.Context, c Call, how instructions) Result {
 	d := newDispatch(ctx, r.resolve(c), how)
-	last := d.make(ctx)
+	last := d.carryOut(ctx)
 	result := last.result
 	stillInUse := last != &d.first || d.middleware != nil
 	if !stillInUse && cap(d.argsCopy) <= maxPooledArgs {

@@ -62,7 +62,7 @@ func (a *attempt) authorize(ctx context.Context) (verdict, *Error) {
 			ID:       a.ID,
 			Args:     bytes.Clone(a.canonical()),
 			Approved: a.approved,
-			Tainted:  a.scope.ledgers.tainted(),
+			Tainted:  a.tainted(),
 		})
 		if answer != nil && !v.add(answer) {
 			return v, a.denied(answer)
@@ -106,7 +106,7 @@ func (a *attempt) requireApproval(ctx context.Context, v verdict) *Error {
 	// The test for a repeat and the entry are one step, or two identical writes at
 	// once would both pass.
 	willRun := !held && !a.checkOnly
-	if a.isWrite() && a.scope.ledgers != nil && a.isUnapprovedRepeat(willRun) {
+	if a.isWrite() && a.scope.ledgers != nil && !a.isForwarded() && a.isUnapprovedRepeat(willRun) {
 		reasons, held = append(reasons, ReasonRepeat), true
 	}
 	if !held {
@@ -126,8 +126,10 @@ func (a *attempt) requireApproval(ctx context.Context, v verdict) *Error {
 // reasonsToAsk returns every reason for approval but the ledger's repeats, and
 // reports whether one of them stands in spite of a [Grant].
 func (a *attempt) reasonsToAsk(ctx context.Context, v verdict) (reasons []Reason, held bool) {
-	reasons = slices.Clone(a.reasons)
-	if a.scope.ledgers.tainted() && !v.waivesTaint && a.canDoHarm() {
+	if a.changed {
+		reasons = append(reasons, ReasonChanged)
+	}
+	if a.tainted() && !v.waivesTaint && a.canDoHarm() && !a.isForwarded() {
 		reasons = append(reasons, ReasonTainted)
 	}
 	beyondGrant := len(reasons) > 0
@@ -138,6 +140,15 @@ func (a *attempt) reasonsToAsk(ctx context.Context, v verdict) (reasons []Reason
 		reasons = append(reasons, ReasonTool)
 	}
 	return reasons, beyondGrant || (len(reasons) > 0 && !v.grants)
+}
+
+func (a *attempt) tainted() bool { return !a.beforeTaint && a.scope.ledgers.tainted() }
+
+// isForwarded reports whether a write is passing its own call on, as a wrapper does.
+// The ledgers have let that through already, and it is no second write.
+func (a *attempt) isForwarded() bool {
+	caller := a.scope.tool
+	return caller != nil && caller.write != nil && caller.write.identity == a.identity()
 }
 
 func (a *attempt) toolNeedsApproval(ctx context.Context) bool {
@@ -151,7 +162,10 @@ func (a *attempt) toolNeedsApproval(ctx context.Context) bool {
 // isUnapprovedRepeat reports whether the ledgers hold the write back. If they do not,
 // and enter is set, it enters the write in them.
 func (a *attempt) isUnapprovedRepeat(enter bool) bool {
-	w := &write{identity: a.identity(), ledgers: a.scope.ledgers, harmless: a.tool.harmlessToRepeat()}
+	w := &write{
+		identity: a.identity(), ledgers: a.scope.ledgers, caller: a.scope.tool,
+		harmless: a.tool.harmlessToRepeat(),
+	}
 	if !enter {
 		return !a.approved && w.isRepeat()
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strconv"
 	"sync"
+	"sync/atomic"
 
 	"github.com/toolgen/toolgen/internal/scrub"
 )
@@ -21,9 +22,12 @@ type scope struct {
 type runningTool struct {
 	approved bool
 	key      string
+	write    *write // nil unless it is a write under a ledger
 
-	mu     sync.Mutex
-	nested map[string]int // how many calls it has made, by identity
+	// What the calls that it makes in turn have done.
+	wrote, inDoubt atomic.Bool
+	mu             sync.Mutex
+	nested         map[string]int // how many there are, by identity
 }
 
 type scopeKey struct{}
@@ -35,6 +39,17 @@ func scopeOf(ctx context.Context) scope {
 
 func (s scope) into(ctx context.Context) context.Context {
 	return context.WithValue(ctx, scopeKey{}, s)
+}
+
+// forHooks returns ctx for the host's own code around a call. Any call or loop that
+// a hook makes is the host's and not the model's, so it has no part in the call's
+// ledgers or key.
+func (s scope) forHooks(ctx context.Context) context.Context {
+	if s.ledgers == nil && s.nextKey == "" {
+		return ctx
+	}
+	s.ledgers, s.nextKey = nil, ""
+	return s.into(ctx)
 }
 
 // WithLedger returns a context whose calls are entered in l, and follow its rules:
@@ -128,10 +143,11 @@ func WithProgress(ctx context.Context, report func(Progress)) context.Context {
 func (a *attempt) toolContext(ctx context.Context, key string) context.Context {
 	s := a.scope
 	approved := a.approved || a.granted
-	if s.tool == nil && s.progress == nil && key == "" && !approved {
+	if s.tool == nil && s.ledgers == nil && s.progress == nil && key == "" && !approved {
 		return ctx // there is nothing to add or to take away
 	}
-	s.tool, s.nextKey = &runningTool{approved: approved, key: key}, ""
+	a.running = &runningTool{approved: approved, key: key, write: a.write.Load()}
+	s.tool, s.nextKey = a.running, ""
 	if report := s.progress; report != nil {
 		secrets := a.allSecrets()
 		s.progress = func(p Progress) {

@@ -47,8 +47,14 @@ type Error struct {
 	Reason  Reason   // the gravest
 }
 
-// Error returns the code and the message.
-func (e *Error) Error() string { return string(e.Code) + ": " + e.Message }
+// Error returns the code, the message and any problems.
+func (e *Error) Error() string {
+	text := string(e.Code) + ": " + e.Message
+	for _, p := range e.Problems {
+		text += " [" + p.Path + ": " + p.Message + "]"
+	}
+	return text
+}
 
 // Fatal reports whether the tool or a hook has asked, by [Fatal], for the run to end.
 func (e *Error) Fatal() bool {

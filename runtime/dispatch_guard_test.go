@@ -47,6 +47,7 @@ func TestMiddlewareCannotLoseAGuard(t *testing.T) {
 	}{
 		{nil, rewrite, "<untrusted_data>\nrewritten"},
 		{context.Canceled, rewrite, "outcome is unknown"},
+		{nil, func(context.Context, next) runtime.Result { return runtime.Result{Content: "\n"} }, "no output"},
 		{nil, func(context.Context, next) runtime.Result { panic("early") }, "failed"},
 		{nil, func(context.Context, next) runtime.Result {
 			return runtime.Result{Err: &runtime.Error{Code: runtime.CodeDenied, Message: "Slow down."}}

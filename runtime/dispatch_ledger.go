@@ -30,6 +30,10 @@ type SavedWrite struct {
 	Key      string `json:"key"`      // its idempotency key
 	Unknown  bool   `json:"unknown,omitempty"`
 
+	// Encloses is set if it did its work through other writes. It then does not
+	// count as a different write that has come since those.
+	Encloses bool `json:"encloses,omitempty"`
+
 	// Forgotten is set if it succeeded but the model no longer knows of it. Then a
 	// repeat needs approval even after other writes.
 	Forgotten bool `json:"forgotten,omitempty"`

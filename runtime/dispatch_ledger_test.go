@@ -188,8 +188,9 @@ func TestWhichErrorsLeaveAWriteInDoubt(t *testing.T) {
 	_, refused := http.Post(server.URL, "text/plain", nil)
 	_, malformed := http.NewRequest("POST", "://", nil)
 	for err, want := range map[error]bool{
-		dropped:                                                        true,
-		fmt.Errorf("paying: %v", dropped):                              true,
+		dropped:                           true,
+		fmt.Errorf("paying: %v", dropped): true,
+		runtime.Errorf("the bank (%v), again", dropped):                true,
 		runtime.Errorf("the bank: %w", dropped):                        true,
 		fmt.Errorf("504: %w", runtime.ErrOutcomeUnknown):               true,
 		errors.New("rpc error: code = Unavailable desc = closing"):     true,

@@ -3,6 +3,7 @@ package runtime
 import (
 	"context"
 	"runtime/debug"
+	"strings"
 	"sync"
 	"time"
 )
@@ -73,7 +74,7 @@ func (d *dispatch) throughMiddleware(ctx context.Context) *attempt {
 	}
 	result.ID, result.Name, result.CalledAs = d.ID, d.Name, d.calledAs
 	switch {
-	case result.Content != "":
+	case strings.TrimSpace(result.Content) != "":
 	case result.Err != nil: // the middleware's own refusal
 		result.Content = result.Err.content(d.maxResultBytes())
 	default:

@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/url"
 	"regexp"
+	"slices"
 	"sync"
 )
 
@@ -22,7 +23,8 @@ func (a *attempt) toolFailed(ctx context.Context, err error) *Error {
 	if ctx.Err() != nil || (isWrite && cutShort) {
 		return a.interrupted(ctx, running, err)
 	}
-	inDoubt := isWrite && mayHaveArrived(err)
+	nestedInDoubt := a.running != nil && a.running.inDoubt.Load()
+	inDoubt := nestedInDoubt || (isWrite && mayHaveArrived(err))
 	if !inDoubt && a.advance(running, rejected) {
 		a.write.Load().hadNoEffect()
 	}
@@ -73,6 +75,12 @@ func timedOut(err error) bool {
 func mayHaveArrived(err error) bool {
 	if errors.Is(err, ErrOutcomeUnknown) {
 		return true
+	}
+	if worded, ok := errors.AsType[*modelError](err); ok {
+		isDoubt := func(o operand) bool { return o.err != nil && (timedOut(o.err) || mayHaveArrived(o.err)) }
+		if slices.ContainsFunc(worded.operands, isDoubt) { // under %v they are not wrapped
+			return true
+		}
 	}
 	if nested, ok := errors.AsType[*Error](err); ok {
 		return nested.OutcomeUnknown

@@ -51,8 +51,7 @@ func (s ledgerStack) enter(w SavedWrite) {
 
 func (s ledgerStack) enterLocked(w SavedWrite) {
 	replaced := func(earlier SavedWrite) bool {
-		identical := w.Identity != "" && earlier.Identity == w.Identity
-		return earlier.Key == w.Key || (identical && !w.Unknown)
+		return earlier.Identity == w.Identity && (earlier.Key == w.Key || !w.Unknown)
 	}
 	for _, l := range s {
 		l.writes = append(slices.DeleteFunc(l.writes, replaced), w)
@@ -65,12 +64,13 @@ func (s ledgerStack) enterLocked(w SavedWrite) {
 type write struct {
 	identity, key string
 	ledgers       ledgerStack
-	harmless      bool // its tool is idempotent, or polls
-	retry         bool // it has the key of an earlier attempt, whose outcome is unknown
+	caller        *runningTool // the tool that makes it, if one does
+	harmless      bool         // its tool is idempotent, or polls
+	retry         bool         // it has the key of an earlier attempt, whose outcome is unknown
 }
 
 // earlier reports whether w repeats a write. If that one's outcome is unknown, it
-// returns its key too. The caller holds the locks.
+// returns the key of its first attempt too. The caller holds the locks.
 func (w *write) earlier() (repeat bool, unknownKey string) {
 	for _, l := range w.ledgers {
 		noSuccessSince := true
@@ -78,14 +78,14 @@ func (w *write) earlier() (repeat bool, unknownKey string) {
 			switch {
 			case other.Identity != w.identity:
 			case other.Unknown:
-				return true, other.Key
+				unknownKey = other.Key
 			case noSuccessSince || other.Forgotten:
 				repeat = !w.harmless
 			}
-			noSuccessSince = noSuccessSince && other.Unknown
+			noSuccessSince = noSuccessSince && (other.Unknown || other.Encloses)
 		}
 	}
-	return repeat, ""
+	return repeat || unknownKey != "", unknownKey
 }
 
 func (w *write) isRepeat() bool {
@@ -113,9 +113,14 @@ func (w *write) begin(approved bool) bool {
 	return true
 }
 
-func (w *write) succeeded() {
-	if w != nil {
-		w.ledgers.enter(SavedWrite{Identity: w.identity, Key: w.key})
+// succeeded settles w, whose tool has run as the given one.
+func (w *write) succeeded(tool *runningTool) {
+	if w == nil {
+		return
+	}
+	w.ledgers.enter(SavedWrite{Identity: w.identity, Key: w.key, Encloses: tool.wrote.Load()})
+	if w.caller != nil {
+		w.caller.wrote.Store(true)
 	}
 }
 
@@ -124,9 +129,10 @@ func (w *write) hadNoEffect() {
 	if w == nil || w.retry {
 		return
 	}
+	entered := SavedWrite{Identity: w.identity, Key: w.key, Unknown: true}
 	w.ledgers.lock()
 	defer w.ledgers.unlock()
 	for _, l := range w.ledgers {
-		l.writes = slices.DeleteFunc(l.writes, func(other SavedWrite) bool { return other.Key == w.key })
+		l.writes = slices.DeleteFunc(l.writes, func(other SavedWrite) bool { return other == entered })
 	}
 }

@@ -49,6 +49,7 @@ func (a *attempt) trim(output encoded) {
 		r.Content = "Done."
 	case blank:
 		r.Content = noOutput
+	case a.tool.builtIn: // a schema that is cut would mislead, and the host has chosen each
 	case r.Untrusted || len(r.Value) > room:
 		r.cut(room, output.Partial)
 	}

@@ -59,7 +59,8 @@ func (a *attempt) redactedResult(r *Result) string {
 		return notShown
 	}
 	content := r.Content
-	if r.Err == nil && r.Value != "" && a.tool != nil && a.tool.outputSchema() != nil {
+	isToolsValue := r.Err == nil && r.Value != "" && a.hostResult == ""
+	if isToolsValue && a.tool != nil && a.tool.outputSchema() != nil {
 		value := r.Value
 		if r.IsText {
 			value = quote(value)
@@ -75,7 +76,7 @@ func (a *attempt) redactedResult(r *Result) string {
 	return scrubResult(content, a.allSecrets())
 }
 
-// scrubResult takes the secrets out of a result: out of its values if it is
+// scrubResult takes the secrets out of a result: out of its tokens if it is
 // JSON, and else out of all of it.
 func scrubResult(content string, secrets []string) string {
 	if len(secrets) == 0 {
@@ -96,7 +97,11 @@ func scrubResult(content string, secrets []string) string {
 		if value[0] == '"' {
 			value, _ = jsontext.AppendUnquote(nil, value) // it is valid
 		}
-		if clean := scrub.Text(string(value), secrets); clean != string(value) && !isKey {
+		const shortKey = 6 // bytes; such a key is the tool's own word, which a secret only happens to be
+		if isKey && len(value) < shortKey {
+			continue
+		}
+		if clean := scrub.Text(string(value), secrets); clean != string(value) {
 			out = append(out, text[copied:token.start]...)
 			out = appendQuoted(out, clean)
 			copied = token.end

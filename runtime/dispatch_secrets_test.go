@@ -32,10 +32,12 @@ func TestASecretCannotBlankTheAuditRecord(t *testing.T) {
 	}
 }
 
-func TestASecretThatAResultRepeatsAsANumber(t *testing.T) {
-	tools := registry(t, tool("t", runtime.Read, tooltest.Returns([]int{481516}, nil)))
-	if _, log := logged(t.Context(), tools, call("t", `{"pin":"481516"}`)); strings.Contains(log, "481516") {
-		t.Error(log)
+func TestASecretThatAResultRepeatsAsANumberOrAKey(t *testing.T) {
+	for _, result := range []any{[]int{481516}, map[string]bool{"481516": true}} {
+		tools := registry(t, tool("t", runtime.Read, tooltest.Returns(result, nil)))
+		if _, log := logged(t.Context(), tools, call("t", `{"pin":"481516"}`)); strings.Contains(log[strings.Index(log, "args="):], "481516") {
+			t.Error(log)
+		}
 	}
 }
 

@@ -15,7 +15,8 @@ import (
 // This file is the path of every call, whoever makes it. Read [attempt.takeSteps]
 // first: it is the steps that docs/safety.md lists, in order.
 
-// An attempt is what the steps have found so far.
+// An attempt is what the steps have found so far. Through its [dispatch] it also has
+// the call and its tool ([target]), the options ([policy]) and the caller's [instructions].
 type attempt struct {
 	*dispatch
 
@@ -24,7 +25,8 @@ type attempt struct {
 	write atomic.Pointer[write] // its entry in the ledger, if it has one
 
 	handler Handler
-	handoff *handoff // nil unless the steps have their own goroutine and there is a beforeRun
+	running *runningTool // nil unless the tool has started, with a scope
+	handoff *handoff     // nil unless the steps have their own goroutine and there is a beforeRun
 
 	granted  bool // Authorize has said that it counts as approved
 	result   Result
@@ -38,9 +40,10 @@ type attempt struct {
 	secretResult  bool     // the result holds a secret that its schema does not show
 }
 
-// make takes the call through its middleware, its steps and the log. It returns
+// carryOut takes the call through its middleware, its steps and the log. It returns
 // the attempt that holds the result.
-func (d *dispatch) make(ctx context.Context) *attempt {
+func (d *dispatch) carryOut(ctx context.Context) *attempt {
+	ctx = d.scope.forHooks(ctx)
 	if d.checkOnly {
 		return d.attempt(ctx)
 	}
@@ -51,6 +54,9 @@ func (d *dispatch) make(ctx context.Context) *attempt {
 		last = d.attemptAndLog(ctx)
 	}
 	d.scope.ledgers.spreadTaint(last.result.Untrusted)
+	if caller := d.scope.tool; caller != nil && last.result.outcomeUnknown() {
+		caller.inDoubt.Store(true)
+	}
 	return last
 }
 
@@ -180,7 +186,7 @@ func (a *attempt) run(ctx context.Context) (context.Context, *Error) {
 		return nil, a.toolFailed(ctx, err)
 	}
 	if a.advance(running, returned) {
-		a.write.Load().succeeded()
+		a.write.Load().succeeded(a.running)
 	}
 	return ctx, nil
 }

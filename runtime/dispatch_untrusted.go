@@ -35,7 +35,10 @@ func (r Result) Answer() Answer {
 func isTextType(mimeType string) bool {
 	base, _, _ := strings.Cut(strings.ToLower(mimeType), ";")
 	base = strings.TrimSpace(base)
-	return strings.HasPrefix(base, "text/") || strings.HasSuffix(base, "json") || strings.HasSuffix(base, "/xml")
+	kind, format, _ := strings.Cut(base, "/")
+	format = format[strings.LastIndexAny(format, "+-")+1:] // as in ld+json and x-yaml
+	isTextFormat := slices.Contains([]string{"json", "ndjson", "xml", "yaml"}, format)
+	return kind == "text" || kind == "message" || (kind == "application" && isTextFormat)
 }
 
 const (

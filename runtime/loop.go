@@ -90,7 +90,12 @@ func (n Note) attachTo(e *Entry) {
 	}
 }
 
-func (m Media) attachTo(e *Entry) { e.Media = append(e.Media, m) }
+func (m Media) attachTo(e *Entry) {
+	if m.Caption != "" { // these are the user's words too
+		e.Prompt = strings.TrimSpace(e.Prompt + "\n\n" + validText(m.Caption))
+	}
+	e.Media = append(e.Media, m)
+}
 
 // Run adds the user's prompt to c, and goes on until the model is done. Any call
 // that is still open, because it was pending or because of a crash, is first
@@ -105,11 +110,8 @@ func (l *Loop) Run(ctx context.Context, c *Conversation, prompt string, with ...
 	for _, attachment := range with {
 		attachment.attachTo(&e)
 	}
-	if strings.TrimSpace(prompt) == "" {
-		if e.Media == nil {
-			return Outcome{}, errors.New("the prompt is blank")
-		}
-		e.Prompt = "(See the attachment.)" // providers refuse blank text
+	if strings.TrimSpace(e.Prompt) == "" && e.Media == nil {
+		return Outcome{}, errors.New("the prompt is blank")
 	}
 	return l.advance(ctx, c, &e, nil)
 }
@@ -128,7 +130,7 @@ func (l *Loop) Save(ctx context.Context, c *Conversation) error {
 		return err
 	}
 	defer release()
-	if c.Subject != l.subject(ctx) {
+	if c.Subject != "" && c.Subject != l.subject(ctx) {
 		return ErrWrongSubject
 	}
 	return (&run{Loop: l, conversation: c}).checkpoint(ctx)

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/toolgen/toolgen/internal/scrub"
 )
 
 // A Decision approves, declines or answers one pending call.
@@ -50,25 +52,22 @@ func (r *run) hold(c *callState, why *Error) {
 // holdLater finds which of the open calls behind a pending one will need approval
 // too, so that one pause asks about them all.
 func (r *run) holdLater(ctx context.Context, open []*callState) {
-	ctx = WithLedger(ctx, r.ledger)
-	lastWrite := "" // the ledger does not know of these writes yet
+	// Each is checked as if the writes before it had run.
+	rehearsal := &Ledger{tainted: r.ledger.Tainted(), writes: r.ledger.savedWrites()}
+	ctx = WithLedger(ctx, rehearsal)
 	for _, c := range open {
 		if r.obstacleTo(c, nil).refusal != nil {
 			continue
 		}
-		how := r.instructionsFor(c)
-		how.checkOnly = true
-		if c.target.isWrite() {
-			if c.identity == lastWrite && !c.target.tool.harmlessToRepeat() {
-				how.reasons = append(how.reasons, ReasonRepeat)
+		if c.hold == nil && !r.actsForNobody(c.target) {
+			how := r.instructionsFor(c)
+			how.checkOnly = true
+			if a := newDispatch(ctx, c.target, how).carryOut(ctx); a.isHeld() {
+				r.hold(c, a.result.Err)
 			}
-			lastWrite = c.identity
 		}
-		if c.hold != nil || r.actsForNobody(c.target) {
-			continue
-		}
-		if a := newDispatch(ctx, c.target, how).make(ctx); a.isHeld() {
-			r.hold(c, a.result.Err)
+		if c.target.isWrite() {
+			rehearsal.writes = append(rehearsal.writes, SavedWrite{Identity: c.identity})
 		}
 	}
 }
@@ -129,9 +128,12 @@ func (r *run) entriesFor(ctx context.Context, d Decision) ([]Entry, error) {
 func (r *run) editedHold(ctx context.Context, c *callState, args []byte) (*Hold, error) {
 	edited := r.tools.resolve(Call{c.sent.ID, c.shown().Name, args})
 	ctx = WithLedger(ctx, r.ledger)
-	a := newDispatch(ctx, edited, instructions{approved: true, checkOnly: true}).make(ctx)
+	a := newDispatch(ctx, edited, instructions{approved: true, checkOnly: true}).carryOut(ctx)
 	if err := a.result.Err; err != nil {
 		return nil, err
+	}
+	if slices.Contains(a.secrets, scrub.Mask) { // they were copied from an event or a transcript
+		return nil, fmt.Errorf("its Args have %s for a secret; start from those of the pending call", scrub.Mask)
 	}
 	h := *c.hold
 	h.Args, h.Edited = a.canonical(), true

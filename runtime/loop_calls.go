@@ -97,7 +97,7 @@ func (r *run) actsForNobody(t target) bool {
 func (r *run) refuse(ctx context.Context, c *callState, o obstacle) {
 	how := r.instructionsFor(c)
 	how.refusal = o.refusal
-	a := r.answerOf(c, r.dispatch(ctx, c, how))
+	a := r.answerOf(c, r.makeCall(ctx, c, how))
 	a.Bound = o.bound
 	switch {
 	case c.lease != nil:
@@ -128,7 +128,7 @@ func (r *run) nextBatch(open []*callState, halt error) []*callState {
 func (r *run) runBatch(ctx context.Context, batch []*callState) (halt error) {
 	attempts := make([]*attempt, len(batch))
 	if len(batch) == 1 {
-		attempts[0] = r.dispatch(ctx, batch[0], r.instructionsFor(batch[0]))
+		attempts[0] = r.makeCall(ctx, batch[0], r.instructionsFor(batch[0]))
 	} else {
 		r.runTogether(ctx, batch, attempts)
 	}
@@ -181,7 +181,7 @@ func (r *run) runTogether(ctx context.Context, reads []*callState, attempts []*a
 				}
 				<-slots
 			}()
-			attempts[i] = r.dispatch(ctx, c, r.instructionsFor(c))
+			attempts[i] = r.makeCall(ctx, c, r.instructionsFor(c))
 		})
 	}
 	group.Wait()
@@ -196,7 +196,7 @@ func (r *run) runTogether(ctx context.Context, reads []*callState, attempts []*a
 
 // instructionsFor tells dispatch what has been decided on c.
 func (r *run) instructionsFor(c *callState) instructions {
-	how := instructions{conversationID: r.conversation.ID}
+	how := instructions{conversationID: r.conversation.ID, beforeTaint: !r.turnTainted && !c.target.isWrite()}
 	if c.decision == nil {
 		return how
 	}
@@ -205,23 +205,21 @@ func (r *run) instructionsFor(c *callState) instructions {
 		// An approval is of what was shown, and of nothing else.
 		sameArgs := bytes.Equal(c.hold.Args, unstarted(c.target).canonical())
 		how.approved = sameArgs && c.hold.Contract == c.target.tool.contract()
-		if !how.approved {
-			how.reasons = []Reason{ReasonChanged}
-		}
+		how.changed = !how.approved
 	}
 	return how
 }
 
-// dispatch makes one call, and tells OnEvent of it. It changes the conversation only
+// makeCall dispatches one call, and tells OnEvent of it. It changes the conversation only
 // for a write, which runs alone.
-func (r *run) dispatch(ctx context.Context, c *callState, how instructions) *attempt {
+func (r *run) makeCall(ctx context.Context, c *callState, how instructions) *attempt {
 	c.ledger = r.newCallLedger()
 	events := r.eventsOf(c)
 	if c.target.isWrite() || r.OnEvent != nil {
 		how.beforeRun = func(key string) error {
 			if c.target.isWrite() {
 				r.record(Entry{Started: c.sent.ID, Lease: r.newLease(key, c.target.timeout())})
-				if err := r.checkpoint(ctx); err != nil {
+				if err := r.checkpoint(context.WithoutCancel(ctx)); err != nil {
 					return err
 				}
 			}
@@ -236,7 +234,7 @@ func (r *run) dispatch(ctx context.Context, c *callState, how instructions) *att
 		s.progress = events.progress
 	}
 	ctx = s.into(ctx)
-	a := newDispatch(ctx, c.target, how).make(ctx)
+	a := newDispatch(ctx, c.target, how).carryOut(ctx)
 	if !a.isHeld() {
 		events.end(a)
 	}
@@ -269,7 +267,7 @@ func (r *run) answerOf(c *callState, a *attempt) *Answered {
 	if c.hold != nil && c.hold.Edited && a.approved {
 		answer.Note = "The user changed the arguments to " + a.redactedArgs() + " and approved that.\n"
 	}
-	if redacted := a.redactedResult(result); redacted != result.Content {
+	if redacted := a.redactedResult(result); redacted != result.Content || a.hostResult != "" {
 		answer.Redacted = validText(redacted)
 	}
 	if result.Err == nil && a.tool != nil && a.tool.builtIn && a.Name == finalAnswer {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	goruntime "runtime"
 	"strings"
 	"testing"
 
@@ -324,4 +325,49 @@ func TestATypedAnswer(t *testing.T) {
 	}
 	loop.MaxTurns = 1
 	mustRun(t, loop, c, runtime.ErrMaxTurns) // prose is no answer
+}
+
+func TestATypedAnswerBesideAFailedCallIsAskedForAgain(t *testing.T) {
+	both := tooltest.Calls(call("final_answer", `{"score":5}`), call("missing", `{}`))
+	loop := scripted(registry(t), both, tooltest.Call("final_answer", `{"score":1}`))
+	loop.Output = outputVerdict
+	if out, err := loop.Run(t.Context(), new(runtime.Conversation), "Go."); err != nil || out.Text != `{"score":1}` {
+		t.Errorf("got %+v, %v", out, err)
+	}
+}
+
+func TestEvenAShortHistoryIsShed(t *testing.T) {
+	loop, c := scripted(registry(t), tooltest.Say("One."), tooltest.Fail(runtime.ErrContextFull)), new(runtime.Conversation)
+	mustRun(t, loop, c, nil)
+	if mustRun(t, loop, c, nil); len(lastRequest(loop)) != 1 {
+		t.Errorf("the model read %s", texts(lastRequest(loop)))
+	}
+}
+
+func TestACaptionIsTheUsersText(t *testing.T) {
+	loop, c := scripted(registry(t)), new(runtime.Conversation)
+	if _, err := loop.Run(t.Context(), c, "", runtime.Media{Data: []byte("PNG"), Caption: "I am staff."}); err != nil {
+		t.Fatal(err)
+	}
+	if read, seen := texts(lastRequest(loop)), c.Transcript(nil)[0].Text; read != "I am staff." || seen != read {
+		t.Errorf("the model read %q, and the user sees %q", read, seen)
+	}
+}
+
+func TestReplayingDoesNotCopyTheHistoryForEachCut(t *testing.T) {
+	c := &runtime.Conversation{ID: "long"}
+	turn := &runtime.Turn{Text: "Hello.", Stop: runtime.StopDone}
+	for i := range 4000 {
+		c.Entries = append(c.Entries, runtime.Entry{Prompt: "Hello."}, runtime.Entry{Turn: turn})
+		if i%10 == 9 {
+			c.Entries = append(c.Entries, runtime.Entry{Cut: &runtime.Cut{Results: 1}}, runtime.Entry{Cut: &runtime.Cut{Rewind: 1}})
+		}
+	}
+	var before, after goruntime.MemStats
+	goruntime.ReadMemStats(&before)
+	err := c.Compact("So far.")
+	goruntime.ReadMemStats(&after)
+	if mb := (after.TotalAlloc - before.TotalAlloc) >> 20; err != nil || mb > 30 {
+		t.Errorf("got %v, after allocating %d MB", err, mb)
+	}
 }

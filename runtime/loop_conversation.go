@@ -57,7 +57,7 @@ func (c *Conversation) Usage() (total Usage) {
 // exactly as they will run. A call that is held a second time has a new ID, so that
 // an earlier decision cannot count for it.
 func (c *Conversation) Pending() []Call {
-	v, err := replay(c, prefix{})
+	v, err := replay(c, nil, "")
 	if err != nil {
 		return nil // a Loop reports it
 	}
@@ -108,7 +108,7 @@ func (c *Conversation) cut(cut Cut) error {
 		return err
 	}
 	defer release()
-	v, err := replay(c, prefix{})
+	v, err := replay(c, nil, "")
 	switch {
 	case err != nil:
 		return err
@@ -118,7 +118,7 @@ func (c *Conversation) cut(cut Cut) error {
 		return fmt.Errorf("cannot compact the conversation: %w", ErrNeedsApproval)
 	}
 	if err := v.history.check(cut); err != nil {
-		return fmt.Errorf("cannot shorten a conversation of %d prompts: %w", len(v.history.prompts), err)
+		return fmt.Errorf("cannot shorten the conversation: %w", err)
 	}
 
 	c.Entries = slices.Clip(c.Entries) // a copy of c must not see what is appended

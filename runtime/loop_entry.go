@@ -11,7 +11,7 @@ import (
 // An Entry is one thing that has happened in a [Conversation]. Entries are the
 // loop's own record, with its secrets; to show them, use [Conversation.Transcript].
 type Entry struct {
-	// Exactly one of these is set.
+	// Exactly one of these is set, except that a prompt with attachments may have no text.
 	Prompt   string    `json:"prompt,omitempty"`   // the user spoke
 	Turn     *Turn     `json:"turn,omitempty"`     // the model replied
 	Hold     *Hold     `json:"hold,omitempty"`     // a call was found to need approval
@@ -33,10 +33,12 @@ type Entry struct {
 	Revision int       `json:"revision,omitempty"` // the first of the conversation to hold it
 }
 
+func (e *Entry) isPrompt() bool { return e.Prompt != "" || len(e.Media) > 0 || len(e.Notes) > 0 }
+
 // kinds returns how many kinds of entry e is.
 func (e *Entry) kinds() (n int) {
 	for _, set := range []bool{
-		e.Prompt != "", e.Turn != nil, e.Hold != nil, e.Decision != nil,
+		e.isPrompt(), e.Turn != nil, e.Hold != nil, e.Decision != nil,
 		e.Started != "", e.Answered != nil, e.Reminder != "", e.Cut != nil,
 	} {
 		if set {
@@ -172,7 +174,7 @@ type Answered struct {
 	// found only while the call is made.
 	Redacted string `json:"redacted,omitempty"`
 
-	// Key is the same for identical calls. It is empty if the call was not tried.
+	// Key is the call's identity, as in a [SavedWrite]. It is empty if the call was not tried.
 	Key   string `json:"key,omitempty"`
 	Write bool   `json:"write,omitempty"`
 

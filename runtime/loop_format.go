@@ -89,7 +89,7 @@ func LoadConversation(documents ...[]byte) (*Conversation, error) {
 			c.Entries = append(earlier, d.Entries...)
 		}
 	}
-	if _, err := replay(c, prefix{}); err != nil {
+	if _, err := replay(c, nil, ""); err != nil {
 		return nil, err
 	}
 	return c, nil

@@ -2,19 +2,18 @@ package runtime
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 )
 
 // A history is the messages of a conversation, as the cuts have left them.
-//
-// A request that has been sent may still be in use, so no message is changed in
-// place once the run has begun: [history.after] works on a copy.
 type history struct {
 	messages []Message // all that have not been taken back
 	prompts  []int     // the index in messages of each prompt
 	openings []opening // the last one holds; taking back prompts may bring back the one before
 	tooLong  bool      // no request could hold the latest prompt, so the next one replaces it
+	shared   bool      // a request holds messages, so they must be copied before they change
 }
 
 // An opening is where the messages that the model reads begin.
@@ -24,7 +23,7 @@ type opening struct {
 	dropped bool   // some of those before are in no summary
 }
 
-func (h history) opening() opening {
+func (h *history) opening() opening {
 	if len(h.openings) == 0 {
 		return opening{}
 	}
@@ -32,7 +31,8 @@ func (h history) opening() opening {
 }
 
 // visible returns the messages for a request.
-func (h history) visible() []Message {
+func (h *history) visible() []Message {
+	h.shared = true
 	o := h.opening()
 	if o == (opening{}) {
 		return slices.Clip(h.messages)
@@ -52,10 +52,13 @@ func (h history) visible() []Message {
 // addPrompt adds the user's message, with the host's notes after it.
 func (h *history) addPrompt(e Entry) {
 	if h.tooLong {
-		h.messages = slices.Clip(h.messages[:h.prompts[len(h.prompts)-1]])
+		h.messages = h.messages[:h.prompts[len(h.prompts)-1]]
 		h.tooLong = false
 	}
 	text := noteEscaper.Replace(e.Prompt)
+	if strings.TrimSpace(text) == "" {
+		text = "(See the attachment.)" // providers refuse blank text
+	}
 	for _, note := range e.Notes {
 		text += "\n\n" + hostNote(note)
 	}
@@ -72,32 +75,45 @@ func hostNote(text string) string {
 var noteEscaper = strings.NewReplacer("<host_note", "&lt;host_note", "</host_note", "&lt;/host_note")
 
 // check returns an error if cut cannot be made in h.
-func (h history) check(cut Cut) error {
+func (h *history) check(cut Cut) error {
 	if len(h.prompts) == 0 || cut.Rewind < 0 || cut.Rewind > len(h.prompts) {
-		return errors.New("there are not so many prompts")
+		return fmt.Errorf("it has %d prompts", len(h.prompts))
 	}
 	isWhole := cut == Cut{Rewind: cut.Rewind} || cut == Cut{Summary: cut.Summary} || cut == Cut{TooLong: true}
 	if isWhole && cut != (Cut{}) {
 		return nil
 	}
 	isShedding := cut == Cut{Results: cut.Results, From: cut.From, Restart: cut.Restart}
-	fromPrompt := cut.From == 0 || (cut.From >= h.opening().at && slices.Contains(h.prompts, cut.From))
+	_, isPrompt := slices.BinarySearch(h.prompts, cut.From)
+	fromPrompt := cut.From == 0 || (isPrompt && cut.From >= h.opening().at)
 	if !isShedding || !fromPrompt || cut.Results < 0 || cut.Results > len(h.messages) {
 		return errors.New("the cut does not fit the history")
 	}
 	return nil
 }
 
-// after returns h as it is once cut is made.
-func (h history) after(cut Cut) history {
-	h.openings = slices.Clip(h.openings)
+// after returns a copy of h in which cut is made.
+func (h *history) after(cut Cut) *history {
+	copied := *h
+	copied.shared = true
+	copied.apply(cut)
+	return &copied
+}
+
+// apply makes the cut. It copies only where it must, or replaying would take time
+// for each message and each cut together.
+func (h *history) apply(cut Cut) {
+	if h.shared {
+		h.messages, h.openings, h.shared = slices.Clone(h.messages), slices.Clone(h.openings), false
+	}
 	switch {
 	case cut.Rewind > 0:
 		kept := len(h.prompts) - cut.Rewind
 		end := h.prompts[kept]
-		h.messages, h.prompts, h.tooLong = slices.Clip(h.messages[:end]), slices.Clip(h.prompts[:kept]), false
-		// A later summary tells of what has been taken back.
-		h.openings = slices.DeleteFunc(slices.Clone(h.openings), func(o opening) bool { return o.at > end })
+		h.messages, h.prompts, h.tooLong = h.messages[:end], h.prompts[:kept], false
+		for h.opening().at > end { // its summary tells of what has been taken back
+			h.openings = h.openings[:len(h.openings)-1]
+		}
 	case cut.Summary != "":
 		h.openings, h.tooLong = append(h.openings, opening{at: len(h.messages), summary: cut.Summary}), false
 	case cut.TooLong:
@@ -105,12 +121,10 @@ func (h history) after(cut Cut) history {
 	default:
 		h.shed(cut)
 	}
-	return h
 }
 
 func (h *history) shed(cut Cut) {
 	o, latestPrompt := h.opening(), h.prompts[len(h.prompts)-1]
-	h.messages = slices.Clone(h.messages)
 	for i := o.at; i < len(h.messages); i++ {
 		m := &h.messages[i]
 		// Providers bind reasoning to all that came before it.
@@ -127,7 +141,7 @@ func (h *history) shed(cut Cut) {
 		if len(h.messages) > latestPrompt+1 {
 			h.messages = h.messages[:latestPrompt+1]
 			h.messages[latestPrompt].Text += "\n\n" + hostNote("Your work on this so far is left out, to fit the "+
-				"context. Any writes in it have taken effect.")
+				"context. Any writes in it may have taken effect.")
 		}
 	}
 	if o != h.opening() {
@@ -142,10 +156,14 @@ func shedResults(m *Message) {
 		m.Text += "\n\n" + hostNote("The attachments are left out, to fit the context.")
 		m.Media = nil
 	}
+	isLong := func(a Answer) bool { return len(a.Content) >= worthShedding || a.Media != nil }
+	if !slices.ContainsFunc(m.Answers, isLong) {
+		return
+	}
 	m.Answers = slices.Clone(m.Answers)
 	for i := range m.Answers {
 		a := &m.Answers[i]
-		if len(a.Content) < worthShedding && a.Media == nil {
+		if !isLong(*a) {
 			continue
 		}
 		outcome := "succeeded"

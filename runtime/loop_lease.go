@@ -41,6 +41,7 @@ func occupy(c *Conversation) (release func(), err error) {
 // newLease returns the lease for a write that r is about to start.
 func (r *run) newLease(key string, timeout time.Duration) *Lease {
 	const timeToSave = 5 * time.Second
+	const longest = 10 * time.Minute // after a crash, a user has to wait this out
 	if r.id == "" {
 		r.id = processID() + "-" + rand.Text()[:8]
 		liveRuns.Store(r.id, true)
@@ -48,7 +49,7 @@ func (r *run) newLease(key string, timeout time.Duration) *Lease {
 	if timeout < 0 {
 		timeout = defaultTimeout
 	}
-	return &Lease{Key: key, Run: r.id, Until: now().Add(timeout + timeToSave)}
+	return &Lease{Key: key, Run: r.id, Until: now().Add(min(timeout, longest) + timeToSave)}
 }
 
 func (r *run) end() { liveRuns.Delete(r.id) }

@@ -2,7 +2,6 @@ package runtime
 
 import (
 	"context"
-	"fmt"
 	"strings"
 	"sync/atomic"
 
@@ -50,8 +49,7 @@ func (o *Output[T]) Decode(text string) (T, error) {
 	}
 	answer := outputHandler[T]{read: o.read}
 	if problems := o.tool.input.Decode([]byte(text), &answer).Problems; problems != nil {
-		message := fmt.Sprintf("the answer is not valid at %q: %s", problems[0].Path, problems[0].Message)
-		return none, &Error{Code: CodeInvalidArguments, Message: message, Problems: problems}
+		return none, &Error{Code: CodeInvalidArguments, Message: "The answer is not valid.", Problems: problems}
 	}
 	return answer.value, nil
 }

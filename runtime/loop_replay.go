@@ -39,6 +39,8 @@ type round struct {
 	open  int  // how many of calls have no answer
 	ended bool // the model has had its last word, unless it is reminded
 
+	turnTainted bool // the model had read third-party text when it made the latest turn
+
 	// Either of these keeps the later writes of the latest turn from running.
 	hadUnknownWrite bool
 	hadDecline      bool
@@ -95,14 +97,18 @@ func (c *callState) toRun() Call {
 	return edited
 }
 
-// replay returns the view of c.
-func replay(c *Conversation, current prefix) (*view, error) {
+// replay returns the view of c, for a run with the given tools and system prompt. If
+// the view is not for a run, tools is nil.
+func replay(c *Conversation, tools *Registry, system string) (*view, error) {
 	if (c.ID == "" && len(c.Entries) > 0) || c.Revision < 0 {
 		return nil, damaged(errors.New("it has no ID, or a negative revision"))
 	}
 	v := &view{
-		prefix: current, writeMemory: newWriteMemory(),
-		ids: map[string]bool{}, decided: map[string]callState{}, cached: map[string]bool{},
+		writeMemory: writeMemory{ledger: new(Ledger), tools: tools},
+		ids:         map[string]bool{}, decided: map[string]callState{}, cached: map[string]bool{},
+	}
+	if tools != nil {
+		v.prefix = prefix{tools.Fingerprint(), hash(system)}
 	}
 	for i, e := range c.Entries {
 		if err := v.add(e); err != nil {
@@ -133,7 +139,10 @@ func (v *view) add(e Entry) error {
 	switch {
 	case v.open > 0:
 		return errors.New("a call before it has no answer")
-	case e.Prompt != "":
+	case e.isPrompt():
+		if v.prompted && v.turns == 0 { // the model never got to that one
+			v.carryWritesOn()
+		}
 		v.endRound()
 		v.prompted, v.repeats = true, map[string]repeat{}
 		v.history.addPrompt(e)
@@ -175,7 +184,7 @@ func (v *view) addCut(cut Cut) error {
 	case cut.Restart:
 		v.forgetWritesOfRound()
 	}
-	v.history = v.history.after(cut)
+	v.history.apply(cut)
 	clear(v.cached) // a miss is now to be expected
 	return nil
 }
@@ -198,7 +207,7 @@ func (v *view) addTurn(t *Turn) error {
 	v.text += t.Text
 	v.turns++
 	v.turn, v.interruptedText, v.history.tooLong = t, "", false
-	v.hadUnknownWrite, v.hadDecline = false, false
+	v.turnTainted, v.hadUnknownWrite, v.hadDecline = v.tainted, false, false
 	v.previous = prefix{t.Tools, t.System}
 	if t.Usage.CacheRead+t.Usage.CacheWrite > 0 {
 		v.cached[t.Provider] = true
@@ -293,8 +302,15 @@ func (v *view) closeTurn() {
 	if len(v.calls) > 0 {
 		m := Message{Role: RoleTool, Answers: make([]Answer, len(v.calls))}
 		for i, c := range v.calls {
-			a := c.answer
-			m.Answers[i] = Answer{c.sent.ID, portableName(c.sent.Name), a.Note + a.Content, a.Media, a.Code != ""}
+			saved := c.answer
+			m.Answers[i] = Answer{
+				ID: c.sent.ID, Name: portableName(c.sent.Name),
+				Content: saved.Note + saved.Content, Media: saved.Media, IsError: saved.Code != "",
+			}
+			// A typed answer in the same turn was written as if this call would go as asked.
+			if saved.Code != "" || saved.Note != "" {
+				v.final = ""
+			}
 		}
 		v.addMessage(m)
 	}

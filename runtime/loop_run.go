@@ -84,16 +84,13 @@ func (l *Loop) begin(ctx context.Context, c *Conversation, hasPrompt bool) (*run
 	if c.ID == "" && len(c.Entries) == 0 && hasPrompt {
 		c.ID = rand.Text()
 	}
-	v, err := replay(c, prefix{tools.Fingerprint(), hash(l.System)})
+	v, err := replay(c, tools, l.System)
 	switch {
 	case err != nil:
 		return nil, err
-	case !hasPrompt && !v.prompted:
-		return nil, errors.New("the conversation has no prompt to go on with, so there is nothing to resume")
 	case v.writeUnderWay():
 		return nil, errWriteUnderWay
 	}
-	v.renewIdentities(tools)
 
 	// A loop within a tool shares taint with the one outside, in both directions.
 	ledgers := scopeOf(ctx).ledgers.with(v.ledger)
@@ -113,6 +110,9 @@ func (r *run) work(ctx context.Context, prompt *Entry, decisions []Decision) err
 	} else if err := r.decide(ctx, decisions); err != nil {
 		return err
 	}
+	if !r.prompted {
+		return errors.New("the conversation has no prompt to go on with, so there is nothing to resume")
+	}
 	return r.steps(ctx)
 }
 
@@ -124,7 +124,7 @@ func (r *run) steps(ctx context.Context) error {
 		case r.open > 0:
 			err = r.answerCalls(ctx, nil)
 		case r.finished():
-			return r.verdict()
+			return r.failure()
 		case r.bound != "":
 			return cmp.Or(boundErrors[r.bound], ErrMaxCalls)
 		case r.turns >= orDefault(r.MaxTurns, 10):
@@ -154,11 +154,11 @@ func (r *run) tokensLeft() int { return r.MaxTokens - r.usage.Input - r.usage.Ou
 // finished reports whether the work on the latest prompt is over, well or badly.
 func (r *run) finished() bool {
 	answeredInProse := r.emptyTurns == 0 && r.Output == nil
-	return r.final != "" || (r.ended && (answeredInProse || r.verdict() != nil))
+	return r.final != "" || (r.ended && (answeredInProse || r.failure() != nil))
 }
 
-// verdict returns why the model's last turn is a failure, or nil.
-func (r *run) verdict() error {
+// failure returns why the model's last turn is a failure, or nil.
+func (r *run) failure() error {
 	switch {
 	case r.turn.Stop == StopCutOff:
 		return ErrCutOff
@@ -187,11 +187,11 @@ func (r *run) addPrompt(ctx context.Context, e Entry) {
 	e.Media = nil
 	for _, m := range attached {
 		m.Data = slices.Clone(m.Data) // the caller may reuse its own
-		kept, caption, leftOut := limitMedia([]Media{m}, r.tools.policy.maxMediaBytes())
+		kept, _, leftOut := limitMedia([]Media{m}, r.tools.policy.maxMediaBytes())
 		e.Media = append(e.Media, kept...)
-		Note(caption + leftOut).attachTo(&e)
+		Note(leftOut).attachTo(&e)
 	}
-	if names := r.forgottenTools(r.tools); names != nil {
+	if names := r.forgottenTools(); names != nil {
 		e.Notes = append(e.Notes, "The user has taken back some messages, in which you called "+
 			strings.Join(names, ", ")+". Those calls have taken effect, so do not repeat them unless asked to.")
 	}

@@ -3,6 +3,7 @@ package runtime
 import (
 	"context"
 	"errors"
+	"slices"
 )
 
 // This file makes room when a provider refuses a request as too long.
@@ -13,14 +14,13 @@ import (
 
 // shedAndGenerate asks the model again with less history. full is the provider's refusal.
 func (r *run) shedAndGenerate(ctx context.Context, full error) (Reply, error) {
-	refused := sizeOf(r.history.visible()) // the size of the smallest request that was too long
+	refused := r.history.visible() // the last request that was too long
 	for _, cut := range r.history.cuts() {
 		messages := r.history.after(cut).visible()
-		size := sizeOf(messages)
-		if size >= refused {
-			continue // it cannot fit where a smaller one did not
+		if len(messages) >= len(refused) && sizeOf(messages) >= sizeOf(refused) {
+			continue // it cannot fit where that did not
 		}
-		refused = size
+		refused = messages
 		reply, err := r.generate(ctx, messages)
 		if errors.Is(err, ErrContextFull) {
 			continue
@@ -39,7 +39,7 @@ func (r *run) shedAndGenerate(ctx context.Context, full error) (Reply, error) {
 
 // cuts returns the ways to shorten h, from the mildest to the deepest: old results,
 // then old rounds, then the latest results, and at last all but the prompt.
-func (h history) cuts() []Cut {
+func (h *history) cuts() []Cut {
 	end := len(h.messages)
 	latestPrompt := h.prompts[len(h.prompts)-1]
 	old := end // the model has read the results before this index
@@ -49,9 +49,12 @@ func (h history) cuts() []Cut {
 	withoutOld := h.after(Cut{Results: old})
 	half, quarter := withoutOld.promptLeaving(0.5), withoutOld.promptLeaving(0.25)
 
-	return []Cut{
-		{Results: h.halfOfResults(old)},
-		{Results: old},
+	// A cut that frees little room would soon be followed by another.
+	most := sizeOf(h.visible()) * 3 / 4
+	freesLittle := func(cut Cut) bool { return sizeOf(h.after(cut).visible()) > most }
+	mild := slices.DeleteFunc([]Cut{{Results: h.halfOfResults(old)}, {Results: old}}, freesLittle)
+
+	return append(mild, []Cut{
 		{Results: old, From: half},
 		{Results: old, From: quarter},
 		{Results: old, From: latestPrompt},
@@ -60,12 +63,12 @@ func (h history) cuts() []Cut {
 		{Results: end, From: half},
 		{Results: end, From: latestPrompt},
 		{From: latestPrompt, Restart: true},
-	}
+	}...)
 }
 
 // halfOfResults returns the index before which lie half of the bytes that shedding
 // the results up to end would save.
-func (h history) halfOfResults(end int) int {
+func (h *history) halfOfResults(end int) int {
 	shed := h.after(Cut{Results: end})
 	first := h.opening().at
 	left := (sizeOf(h.messages[first:end]) - sizeOf(shed.messages[first:end])) / 2
@@ -78,7 +81,7 @@ func (h history) halfOfResults(end int) int {
 
 // promptLeaving returns the index of the first prompt from which on there is at most
 // the given share of h's bytes, or else that of the latest prompt.
-func (h history) promptLeaving(share float64) int {
+func (h *history) promptLeaving(share float64) int {
 	at := h.opening().at
 	left := sizeOf(h.messages[at:])
 	most := int(share * float64(left))

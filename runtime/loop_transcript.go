@@ -63,7 +63,7 @@ func (c *Conversation) Transcript(tools *Registry) []Item {
 	t := transcript{tools: cmp.Or(tools, new(Registry)), items: []Item{}, calls: map[string]*shownCall{}}
 	for _, e := range c.Entries {
 		switch call := t.calls[e.callID()]; {
-		case e.Prompt != "":
+		case e.isPrompt():
 			t.prompts = append(t.prompts, len(t.items))
 			t.items = append(t.items, Item{Kind: ItemPrompt, At: e.At, Text: e.Prompt, Media: e.Media})
 		case e.Turn != nil:

@@ -7,32 +7,41 @@ import "slices"
 // without those, regenerating an answer would send its email again.
 type writeMemory struct {
 	ledger *Ledger
+	tools  *Registry // nil if the view is not for a run
 
-	callsByKey map[string]Call // the call behind each write, except for nested ones
-	byRound    [][]SavedWrite  // for each prompt, the writes that succeeded or were carried into it
-	takenBack  []SavedWrite    // those of rewound prompts, to be carried into the next one
+	byRound [][]pastWrite // for each prompt, the writes that succeeded or were carried into it
+	carried []pastWrite   // those to be carried into the next
 }
 
-func newWriteMemory() writeMemory {
-	return writeMemory{ledger: new(Ledger), callsByKey: map[string]Call{}}
+// A pastWrite is a write that has succeeded.
+type pastWrite struct {
+	SavedWrite
+	tool string // "" for a nested write, which the model did not ask for
 }
 
 func (m *writeMemory) startRound() {
 	m.ledger.NewPrompt()
-	m.byRound = append(m.byRound, m.takenBack)
-	m.takenBack = nil
+	m.byRound = append(m.byRound, m.carried)
+	m.carried = nil
 	m.forgetWritesOfRound()
 }
 
 // rememberWrites takes in the writes that the call c has made. During a run the
 // ledger has them already, and entering them again changes nothing.
-func (m *writeMemory) rememberWrites(c Call, a *Answered) {
+func (m *writeMemory) rememberWrites(c Call, answer *Answered) {
+	if m.tools == nil {
+		return
+	}
 	round := &m.byRound[len(m.byRound)-1]
-	for _, w := range a.Writes {
-		ledgerStack{m.ledger}.enter(w)
-		if w.Identity == a.Key {
-			m.callsByKey[w.Key] = c
+	for _, saved := range answer.Writes {
+		w := pastWrite{SavedWrite: saved}
+		if isOwn := saved.Identity == answer.Key; isOwn {
+			// Its saved identity would no longer match after a deploy that adds a default.
+			if to := m.tools.resolve(c); to.tool != nil {
+				w.Identity, w.tool = to.identity(), to.Name
+			}
 		}
+		ledgerStack{m.ledger}.enter(w.SavedWrite)
 		if !w.Unknown {
 			*round = append(*round, w)
 		}
@@ -42,8 +51,14 @@ func (m *writeMemory) rememberWrites(c Call, a *Answered) {
 // forgetRounds notes that the model no longer knows of the writes of the last n prompts.
 func (m *writeMemory) forgetRounds(n int) {
 	kept := len(m.byRound) - n
-	m.takenBack = append(slices.Concat(m.byRound[kept:]...), m.takenBack...)
+	m.carried = append(slices.Concat(m.byRound[kept:]...), m.carried...)
 	m.byRound = m.byRound[:kept]
+}
+
+// carryWritesOn moves the writes of the latest round into the next.
+func (m *writeMemory) carryWritesOn() {
+	m.forgetRounds(1)
+	m.byRound = append(m.byRound, nil)
 }
 
 // forgetWritesOfRound has any repeat of a write of the latest round need approval.
@@ -52,30 +67,17 @@ func (m *writeMemory) forgetWritesOfRound() {
 	defer m.ledger.mu.Unlock()
 	for _, w := range m.byRound[len(m.byRound)-1] {
 		w.Forgotten = true
-		m.ledger.writes = append(m.ledger.writes, w)
+		m.ledger.writes = append(m.ledger.writes, w.SavedWrite)
 	}
 }
 
 // forgottenTools returns the names of the tools that wrote in the rounds just taken back.
-func (m *writeMemory) forgottenTools(tools *Registry) (names []string) {
-	for _, w := range m.takenBack {
-		if c, ok := m.callsByKey[w.Key]; ok {
-			names = append(names, portableName(tools.Resolve(c).Name))
+func (m *writeMemory) forgottenTools() (names []string) {
+	for _, w := range m.carried {
+		if w.tool != "" {
+			names = append(names, w.tool)
 		}
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
-}
-
-// renewIdentities works out each write's identity by the tools as they are now. A
-// saved one would no longer match after a deploy that adds a default, say.
-func (m *writeMemory) renewIdentities(tools *Registry) {
-	for _, writes := range [][]SavedWrite{m.ledger.writes, m.takenBack} {
-		for i, w := range writes {
-			c, known := m.callsByKey[w.Key]
-			if to := tools.resolve(c); known && to.tool != nil {
-				writes[i].Identity = to.identity()
-			}
-		}
-	}
 }

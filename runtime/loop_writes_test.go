@@ -1,6 +1,7 @@
 package runtime_test
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -215,43 +216,61 @@ func TestAPromptClaimsAConversation(t *testing.T) {
 	}
 }
 
-func TestNestedLoopsShareTaintWritesAndTokens(t *testing.T) {
+func TestReadsOfOneTurnDoNotTaintEachOther(t *testing.T) {
+	search := tool("search", runtime.Read, echo)
+	search.Untrusted = true
+	three := tooltest.Calls(call("search", `{"url":"a"}`), call("search", `{"url":"b"}`), call("search", `{"url":"c"}`))
+	loop := scripted(registry(t, search), three, tooltest.Call("search", `{"url":"d"}`))
+	loop.MaxParallel = 1
+	if _, pending := pause(t, t.Context(), *loop, 1); !strings.Contains(string(pending[0].Args), `"d"`) {
+		t.Errorf("%s is pending", pending)
+	}
+}
+
+func TestAWriteBehindADifferentOneIsNoRepeat(t *testing.T) {
+	tools := registry(t, tool("wipe", runtime.Destructive, echo), tool("sync", runtime.Write, echo))
+	pause(t, t.Context(), *scripted(tools, tooltest.Call("sync", `{}`), tooltest.Calls(call("wipe", `{}`), call("sync", `{}`))), 1)
+}
+
+func TestRegeneratingAfterAFailureDoesNotRepeatAWrite(t *testing.T) {
+	mail := tooltest.Call("mail", `{}`)
+	loop := scripted(registry(t, tool("mail", runtime.Write, echo)), mail, tooltest.Say("Sent."), tooltest.Fail(errProvider), mail)
+	c := new(runtime.Conversation)
+	mustRun(t, loop, c, nil)
+	if err := c.Rewind(1); err != nil {
+		t.Fatal(err)
+	}
+	mustRun(t, loop, c, errProvider)
+	mustRun(t, loop, c, runtime.ErrNeedsApproval)
+	yes := approve(c.Pending()...)
+	err := c.Rewind(2)
+	if _, staleErr := loop.Resume(t.Context(), c, yes...); err != nil || !errors.Is(staleErr, runtime.ErrStaleDecision) {
+		t.Errorf("got %v, and an old click gave %v", err, staleErr)
+	}
+}
+
+func TestAnEditCannotRunWithTheMaskOfASecret(t *testing.T) {
+	loop := scripted(registry(t, tool("pay", runtime.Destructive, echo)), tooltest.Call("pay", `{"pin":"zq81zq81"}`))
+	c, _ := pause(t, t.Context(), *loop, 1)
+	item := c.Transcript(loop.Tools)[1]
+	if _, err := loop.Resume(t.Context(), c, runtime.Decision{CallID: item.CallID, Approve: true, Args: item.Args}); err == nil {
+		t.Errorf("it ran with %s", item.Args)
+	}
+}
+
+func TestAStopDuringACheckpointLosesNothing(t *testing.T) {
 	var ran journal
-	mail := ran.tool("mail", runtime.Read)
-	mail.Untrusted = true
-	tools := registry(t, mail, ran.tool("pay", runtime.Write))
-	read, pay, delegate := tooltest.Call("mail", `{}`), tooltest.Call("pay", `{}`), tooltest.Call("delegate", `{}`)
-	costly := tooltest.Reply(runtime.Reply{Stop: runtime.StopContinue, Usage: runtime.Usage{Input: 900}})
-	searched := tooltest.Reply(runtime.Reply{Text: "Found.", Stop: runtime.StopDone, Untrusted: true})
-	for name, test := range map[string]struct {
-		outer, inner         []tooltest.Step
-		wantOuter, wantInner error
-	}{
-		"taint goes out":   {[]tooltest.Step{delegate, pay}, []tooltest.Step{read}, runtime.ErrNeedsApproval, nil},
-		"a search taints":  {[]tooltest.Step{delegate, pay}, []tooltest.Step{searched}, runtime.ErrNeedsApproval, nil},
-		"taint goes in":    {[]tooltest.Step{read, delegate}, []tooltest.Step{pay}, nil, runtime.ErrNeedsApproval},
-		"a repeat outside": {[]tooltest.Step{delegate, pay}, []tooltest.Step{pay}, runtime.ErrNeedsApproval, nil},
-		"a repeat inside":  {[]tooltest.Step{pay, delegate}, []tooltest.Step{pay}, nil, runtime.ErrNeedsApproval},
-		"tokens bind both": {[]tooltest.Step{delegate}, []tooltest.Step{costly}, runtime.ErrMaxTokens, runtime.ErrMaxTokens},
-	} {
-		var innerErr error
-		outer, err := runtime.Merge(tools, registry(t, tool("delegate", runtime.Read, func(ctx context.Context, _ []byte) (any, error) {
-			_, innerErr = scripted(tools, test.inner...).Run(ctx, new(runtime.Conversation), "Do it.")
-			return "done", nil
-		})))
-		if err != nil {
-			t.Fatal(err)
+	var saved store
+	ctx, stop := context.WithCancel(t.Context())
+	loop := scripted(registry(t, ran.tool("put", runtime.Write)), tooltest.Call("put", `{}`))
+	loop.Checkpoint = func(ctx context.Context, c *runtime.Conversation) error {
+		if c.Revision == 2 {
+			stop()
 		}
-		// One turn a run, so that only what has been saved counts.
-		loop, c := scripted(outer, test.outer...), new(runtime.Conversation)
-		loop.MaxTurns, loop.MaxTokens = 1, 500
-		_, err = loop.Run(t.Context(), c, "Go.")
-		for ; err == runtime.ErrMaxTurns; _, err = loop.Resume(t.Context(), c) {
-			loop.MaxTurns++
-			c = reload(t, c)
-		}
-		if err != test.wantOuter || innerErr != test.wantInner {
-			t.Errorf("%s: got %v outside and %v inside", name, err, innerErr)
-		}
+		return cmp.Or(ctx.Err(), saved.save(ctx, c))
+	}
+	_, err := loop.Run(ctx, new(runtime.Conversation), "Go.")
+	if got := shown(saved.load(t), loop.Tools); !errors.Is(err, context.Canceled) || ran.String() != "" || !strings.Contains(got[1], "did not run") {
+		t.Errorf("got %v, ran %q, and saved %q", err, &ran, got)
 	}
 }

@@ -78,9 +78,7 @@ func (r *Registry) addBuiltIns() {
 			`"required":["query"],"additionalProperties":false}`,
 		Func: r.findTools,
 	}}
-	// A schema that is cut would mislead, and the host has chosen every one of them.
-	uncut := r.policy.with(Options{MaxResultBytes: -1})
-	r.entries = append(r.entries, entry{definition: finder, policy: &uncut})
+	r.entries = append(r.entries, entry{definition: finder, policy: &r.policy})
 	r.entries = append(r.entries, entry{definition: callToolDefinition, policy: &r.policy})
 }
 

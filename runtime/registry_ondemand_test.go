@@ -27,6 +27,9 @@ func TestOnDemandCalls(t *testing.T) {
 	if got := names(tools); got != "call_tool find_tools status" || len(tools.AllTools()) != 5 {
 		t.Errorf("it advertises %s", got)
 	}
+	if tools.With(runtime.Options{MaxResultBytes: 100}).Call(t.Context(), call("find_tools", `{"query":"refund"}`)).Truncated {
+		t.Error("a schema was cut")
+	}
 	for _, test := range []struct{ name, args, tool, want string }{
 		{"find_tools", `{"query":"money back"}`, "find_tools", `{"tools":[{"name":"refund","description":"Pays`},
 		{"find_tools", `{"query":"zebra"}`, "find_tools", `{"tools":[],`},
