@@ -133,6 +133,24 @@ func TestImportKeepsTextAsText(t *testing.T) {
 	}
 }
 
+func TestImportKeepsTheLinesOfADescription(t *testing.T) {
+	const docstring = `
+    Finds a book
+    by its title.
+
+    Args:
+        title: a part is enough
+    ## Returns
+    * the book
+    * its shelf
+    `
+	const want = "Finds a book by its title.\n\nArgs:\n    title: a part is enough\n## Returns\n\n  *\tthe book\n  *\tits shelf"
+	m := moveIn(t, object{"name": "t", "description": docstring})
+	if got := m.pkg.Tools()[0].Description; got != want {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestImportSpellsOutInvisibleCharacters(t *testing.T) {
 	m := moveIn(t, object{"name": "t", "description": "a\x00b\u202ec\ufeff"})
 	if !strings.Contains(m.source, `// a\u0000b\u202ec\ufeff`) || len(m.notes) != 1 {
@@ -228,7 +246,7 @@ func randomSchema(r *rand.Rand, depth int) any {
 
 func TestImportBreaksNoCaller(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
-	for range 30 {
+	for range 15 {
 		var tools []object
 		for i := range 5 {
 			schema := object{

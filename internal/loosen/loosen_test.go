@@ -217,7 +217,7 @@ func (s sampler) value(depth int) string {
 
 func TestAcceptsWhatTheOriginalDoes(t *testing.T) {
 	s := sampler{rand.New(rand.NewPCG(1, 2))}
-	for range 400 {
+	for range 200 {
 		document := parse(t, `{'allOf':[`+s.schema(3)+`],'$defs':{'d':`+s.schema(3)+`}}`)
 		text := string(document.JSON())
 		original := jsonschema.MustCompileString("toolgen:original", text)

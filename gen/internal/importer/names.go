@@ -241,7 +241,8 @@ func (d *decl) candidates(want hint, favourite bool) (names []string) {
 	if !favourite && verbs.Has(common) && listed != "" {
 		common = ""
 	}
-	return append(names, qualified(want.name, common, listed, owners[0])...)
+	names = append(names, qualified(want.name, common, listed, owners[0])...)
+	return append(names, names[len(names)-1]+"Value")
 }
 
 // verbs are common to many tools that have little to do with one another.

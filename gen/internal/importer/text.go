@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	doccomment "go/doc/comment"
@@ -108,6 +109,8 @@ var (
 	// forTools matches a line that a program other than toolgen would act on.
 	forTools = regexp.MustCompile(`^\s*(\+\S|nolint|lint:|Code generated )`)
 	listItem = regexp.MustCompile(`^\s*([-*+•]|[0-9]+[.)]) `)
+	// otherBullet matches the indent, the bullet and the text of an item that has no "-".
+	otherBullet = regexp.MustCompile(`^( *)([*+•]) +(.*)`)
 	// standsAlone matches a heading, a table's row or a code fence.
 	standsAlone = regexp.MustCompile("^(#+ |\\||```)")
 	label       = regexp.MustCompile(`^[*_]*[-\w]+( [-\w]+)?( \(.*\))?[*_]*:`)
@@ -147,7 +150,9 @@ func layOut(prose string) (lines []string) {
 		if adjacent && (startsList || endsList || startsBlock) {
 			lines = append(lines, "")
 		}
-		switch {
+		switch bullet := otherBullet.FindStringSubmatch(line); {
+		case bullet != nil: // as an item it would get a "-", but as indented text it stays as it is
+			lines = append(lines, cmp.Or(bullet[1], "  ")+bullet[2]+"\t"+bullet[3])
 		case isItem:
 			lines = append(lines, wrap(line, strings.Repeat(" ", indentOf(line)+2))...)
 		case indented:
