@@ -113,6 +113,8 @@ func (m *Model) ask(ctx context.Context, req runtime.Request) (runtime.Reply, er
 		if refusal, ok := errors.AsType[genai.APIError](err); ok {
 			failure.Status, failure.Body = refusal.Code, refusal.Message
 		}
+		// Only the last chunk would have said whether the text so far comes from a search.
+		t.untrusted = t.untrusted || (len(t.parts) > 0 && m.hasBuiltInTools())
 		return t.summary(), failure
 	}
 	return t.reply()

@@ -216,3 +216,13 @@ func TestBuiltInToolsBesideFunctions(t *testing.T) {
 		}
 	}
 }
+
+func TestFailedStreamBesideASearchTaints(t *testing.T) {
+	config := &genai.GenerateContentConfig{Tools: []*genai.Tool{{GoogleSearch: &genai.GoogleSearch{}}}}
+	failing := conformance.Turn{Body: `{"candidates":[{"content":{"parts":[{"text":"The web says"}]}}]}
+		{"error":{"code":503}}`}
+	_, model, req := start(t, config, []toolgemini.Option{toolgemini.Stream(true)}, failing)
+	if reply, err := model.Generate(t.Context(), *req); err == nil || reply.Text != "The web says" || !reply.Untrusted {
+		t.Errorf("reply %+v, error %v", reply, err)
+	}
+}

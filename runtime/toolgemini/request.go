@@ -57,15 +57,20 @@ func (m *Model) toolConfig(firstTurn, hasFunctions bool) *genai.ToolConfig {
 	}
 
 	// The Gemini API refuses its own tools beside functions without this. Vertex AI lacks it.
-	isBuiltIn := func(tool *genai.Tool) bool { return tool != nil && len(tool.FunctionDeclarations) == 0 }
-	mixed := hasFunctions && slices.ContainsFunc(m.config.Tools, isBuiltIn)
-	if mixed && !m.vertex && !beforeGemini3.MatchString(m.name) {
+	if hasFunctions && m.hasBuiltInTools() && !m.vertex && !beforeGemini3.MatchString(m.name) {
 		config.IncludeServerSideToolInvocations = cmp.Or(config.IncludeServerSideToolInvocations, new(true))
 	}
 	if config == (genai.ToolConfig{}) {
 		return nil
 	}
 	return &config
+}
+
+// hasBuiltInTools reports whether the user's config lists a tool that Google runs.
+func (m *Model) hasBuiltInTools() bool {
+	return slices.ContainsFunc(m.config.Tools, func(tool *genai.Tool) bool {
+		return tool != nil && len(tool.FunctionDeclarations) == 0
+	})
 }
 
 // withTools returns a copy of the user's options, which may be nil, that adds tools
