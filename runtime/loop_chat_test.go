@@ -371,3 +371,20 @@ func TestReplayingDoesNotCopyTheHistoryForEachCut(t *testing.T) {
 		t.Errorf("got %v, after allocating %d MB", err, mb)
 	}
 }
+
+func TestTextThatARefusalReplacesIsDiscarded(t *testing.T) {
+	loop := scripted(registry(t), func(r runtime.Request) (runtime.Reply, error) {
+		r.OnText("Here is how")
+		return runtime.Reply{Text: "No.", Stop: runtime.StopRefused}, nil
+	})
+	seen := ""
+	loop.OnEvent = func(e runtime.Event) {
+		seen += e.Text
+		if e.Kind == runtime.EventDiscard {
+			seen = ""
+		}
+	}
+	if mustRun(t, loop, new(runtime.Conversation), runtime.ErrRefused); seen != "No." {
+		t.Errorf("the user sees %q", seen)
+	}
+}

@@ -32,7 +32,7 @@ const (
 	EventTurnStart EventKind = "turn_start"
 	// Text is the next piece of what the model says, or all of it if the Model does not stream.
 	EventText EventKind = "text"
-	// The turn has failed, so its text so far is no part of the conversation.
+	// The turn's text so far is no part of the conversation, as the turn has failed or was refused.
 	EventDiscard EventKind = "discard"
 	// The turn is over. If it failed or was stopped, Stop is StopInterrupted.
 	EventTurnEnd EventKind = "turn_end"

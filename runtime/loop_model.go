@@ -9,7 +9,7 @@ import (
 // A Model produces the next turn of a conversation. The adapter packages
 // implement it over each provider's SDK, and tooltest implements it with a script.
 //
-// Generate makes one request, and never runs a tool. If it returns an error, no
+// Generate asks for one turn, and never runs a tool. If it returns an error, no
 // call runs and [Loop.Resume] asks again, so a stream that ends before its stop
 // reason must be an error. With an error it may return the Text and Usage so far.
 // A Model may be used by many conversations at once.
@@ -106,7 +106,8 @@ type Message struct {
 
 	// Patched reports that an ID, Name or Args in Calls is not what the model sent.
 	// The adapter must then give the nth call in Native the ID, Name and Args of
-	// Calls[n], wherever they differ.
+	// Calls[n], wherever they differ. It may keep an ID that its own server made,
+	// if it uses that in the answer too.
 	Patched bool
 
 	// StaleReasoning reports that the tools, the system prompt or the earlier

@@ -74,11 +74,13 @@ func (r *run) generate(ctx context.Context, messages []Message) (Reply, error) {
 	case err != nil:
 		reply.Text = ""
 	}
-	if shown != "" && reply.Text == "" && err != nil {
+	// The events must add up to the text that is kept, which a refusal may have replaced.
+	rest, extends := strings.CutPrefix(reply.Text, shown)
+	if !extends {
 		r.emit(Event{Kind: EventDiscard})
 	}
-	if shown == "" && reply.Text != "" {
-		r.emit(Event{Kind: EventText, Text: reply.Text})
+	if rest != "" {
+		r.emit(Event{Kind: EventText, Text: rest})
 	}
 	return reply, err
 }
