@@ -36,6 +36,9 @@ func (b *builder) findBlankFunc(fn *toolFunc) (problem string) {
 		problem = b.blankFunction(fn, info.Instances[name].TypeArgs)
 	case selection.Kind() == types.MethodExpr:
 		problem = b.blankMethod(fn, selection)
+	case b.spell(selection.Recv()) == nil:
+		return "is a method of a type that this package cannot name; declare an interface with that method, " +
+			"annotate it there, and pass " + types.ExprString(selector.X) + " to the generated function"
 	default:
 		return "is taken from a variable; name the method by its type, as in var _ = (*pkg.Type).Method, " +
 			"and pass the variable to the generated function"
