@@ -46,7 +46,7 @@ func generateSection(m module, rounds int) error {
 }
 
 func packagesSection(m module, rounds int) error {
-	heading("Many packages", "Each package has 20 tools. "+commandMethod)
+	heading("Many packages", "Each package has 20 tools, and there are at most three rounds. "+commandMethod)
 	for i := range 50 {
 		// The first five are in few/, so that one pattern names them.
 		dir := "all"
@@ -68,7 +68,7 @@ func packagesSection(m module, rounds int) error {
 			labelledJob{"`" + args[0] + "`, 50 packages", m.toolgen(append(args, "./...")...)},
 		)
 	}
-	_, err := timeCommands(m, rounds, jobs)
+	_, err := timeCommands(m, min(rounds, 3), jobs)
 	return err
 }
 

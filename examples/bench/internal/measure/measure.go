@@ -58,9 +58,9 @@ func median[T time.Duration | uint64](samples []Sample, field func(Sample) T) T 
 }
 
 // batchTime is long enough for a batch to pay for collecting its own garbage.
-const batchTime = 50 * time.Millisecond
+const batchTime = 40 * time.Millisecond
 
-// Func returns a job that calls f in a batch of at least 50 ms.
+// Func returns a job that calls f in a batch of at least 40 ms.
 func Func(f func()) Job {
 	n := 1
 	return func() (Sample, error) {
