@@ -127,6 +127,9 @@ func TestDialectsOfOneValue(t *testing.T) {
 			`{"type":"object","properties":{"n":{"description":"(default: 5)","anyOf":[{"type":"integer"},{"type":"null"}]}},"required":["n"],"additionalProperties":false}`},
 		{openAIStrict, closed(`"u":{"anyOf":[{"type":"integer"},{"type":"string"}]}`, ""),
 			`{"type":"object","properties":{"u":{"anyOf":[{"type":"integer"},{"type":"string"},{"type":"null"}]}},"required":["u"],"additionalProperties":false}`},
+		{openAIStrict, closed(`"s":{"type":["string","null"],"default":null}`, ""),
+			`{"type":"object","properties":{"s":{"anyOf":[{"type":"string"},{"type":"null"}]}},` +
+				`"required":["s"],"additionalProperties":false}`},
 
 		{chat, `{"type":"string","maxLength":1999,"pattern":"^(?:A|B)-[0-9a-f.-]{4}\\.x?$"}`, ""},
 		{chat, `{"type":"string","maxLength":2000}`, `{"type":"string","description":"(maxLength: 2000)"}`},

@@ -28,17 +28,10 @@ func checkClosed(s *Schema) error {
 // That mode has no optional keys, so null stands for absent. The dispatcher
 // reads it so wherever null has no meaning of its own.
 func openAIStrict(s *Schema) ([]byte, error) {
-	err := checkClosed(s)
-	if err != nil {
+	if err := checkClosed(s); err != nil {
 		return nil, err
 	}
-	s.walk(func(node *Schema) {
-		for _, p := range node.Properties {
-			if err == nil && !p.Required && p.Schema.TakesNull() {
-				err = fmt.Errorf("%q may be null or left out, and strict mode cannot tell the two apart", p.Name)
-			}
-		}
-	})
+	s, err := requireNullables(s)
 	if err != nil {
 		return nil, err
 	}
@@ -55,6 +48,24 @@ func openAIStrict(s *Schema) ([]byte, error) {
 		return nil, err
 	}
 	return escapeHTML(s.encode(encoder{prose: true, alwaysRequired: true})), nil
+}
+
+// requireNullables returns a copy of s in which each key that takes null is required.
+// That loses nothing only if its default is null, so that absent means null.
+func requireNullables(s *Schema) (*Schema, error) {
+	s = rewrite(s, func(*Schema) {})
+	for node := range s.All() {
+		for i := range node.Properties {
+			switch p := &node.Properties[i]; {
+			case p.Required || !p.Schema.TakesNull():
+			case p.Schema.Default == "null":
+				p.Required, p.Schema.Default = true, ""
+			default:
+				return nil, fmt.Errorf("%q may be null or left out, and strict mode cannot tell the two apart", p.Name)
+			}
+		}
+	}
+	return s, nil
 }
 
 func openAICarries(_ *Schema, k keyword) bool {
