@@ -28,8 +28,8 @@ func TestLintDisable(t *testing.T) {
 	m.Write("tools.json", `[{"name":"get_balance","description":"Gets the balance."}]`)
 
 	expect(t, m, exitFindings, "identity-argument", "lint", "-disable", "vague-description,undescribed-parameter")
-	expect(t, m, exitOK, "", "lint", "-disable", "vague-description, undescribed-parameter", "-disable=identity-argument")
-	expect(t, m, exitOK, "", "lint", "tools.json", "-enable", "missing-usage", "-disable", "missing-usage,vague-description")
+	expect(t, m, exitOK, "", "lint", "-disable=vague-description, undescribed-parameter", "-disable=identity-argument")
+	expect(t, m, exitOK, "", "lint", "tools.json", "-enable=missing-usage", "-disable=missing-usage,vague-description")
 	expect(t, m, exitMisuse, "there is vague-description", "lint", "-disable", "vague", "tools.json")
 }
 

@@ -117,6 +117,8 @@ func (r lintReader) node(s *tree.Schema) lint.Node[*tree.Schema] {
 			if owner := r.owners[from.Field]; owner != nil {
 				param.Go.Owner, param.Go.OwnerPath = blankDeclaration(owner), from.Field.GoPath()
 			}
+			// The parameters of a function that is a tool by a blank declaration are all at the blank.
+			param.Go.Editable = from.Field.Pos.IsValid() && from.Field.Pos != r.tool.Pos
 			r.noteOwner(from.Type)
 			param.Go.OwnLine = onLine[from.pos.Line] == 1
 		}
@@ -130,7 +132,6 @@ func declaration(from origin, s *tree.Schema) lint.Declaration {
 		Name:        from.Key,
 		Type:        from.Type.Display,
 		Path:        from.Field.GoPath(), // within its struct; placeProperties completes it
-		Editable:    from.Field.Pos.IsValid(),
 		TakesNull:   s.TakesNull(),
 		ForeignTags: from.ForeignTags,
 	}

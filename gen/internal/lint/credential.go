@@ -21,7 +21,8 @@ var (
 		`seedphrase|recoveryphrase|conn(ection)?(string|str|uri)|dsn)$`)
 
 	// notTheValue starts a name that is about a credential, and does not hold one.
-	notTheValue = words.NewSet("has is use show include require requires masked redacted public publishable num count")
+	notTheValue = words.NewSet("has is use show include require requires " +
+		"masked redacted truncated public publishable num count")
 )
 
 // mayHoldCredential reports whether p's type and name leave room for a credential.

@@ -45,6 +45,7 @@ type Member struct {
 }
 
 func List(arg Params) []Member { return nil }
+func Founder() Member          { return Member{} }
 `
 
 const toolsOnIt = `package app
@@ -62,6 +63,11 @@ func tenant(context.Context) string { return "" }
 //tool:read
 //REMEDIES
 var _ = db.List
+
+// Says who started the club, and who backed them.
+//
+//tool:read
+var _ = db.Founder
 `
 
 // These match the directive that a finding asks for, and the declaration that it is to stand on.
@@ -101,4 +107,27 @@ func TestRemediesWork(t *testing.T) {
 		}
 	}
 	t.Errorf("the findings never end:\n%s", source)
+}
+
+// A line above the blank would be a line above the tool, and not above its parameter.
+func TestRemedyForABlankDeclaration(t *testing.T) {
+	m := scratch.New(t, "example.com/app")
+	m.Write("db/db.go", "package db\n\nfunc Unpaid(userID string) int { return 0 }\n")
+	m.Write("app.go", `package app
+
+import "example.com/app/db"
+
+// Counts the bills that are overdue.
+//
+//tool:read
+var _ = db.Unpaid
+`)
+	packages, err := gen.Load(gen.Config{Dir: m.Dir, Disable: []string{"undescribed-parameter"}}, ".")
+	if err != nil {
+		t.Fatal(err)
+	}
+	const want = "write //tool:field userID inject"
+	if got := packages[0].Diagnostics; len(got) != 1 || !strings.Contains(got[0].Message, want) {
+		t.Errorf("got %v, want one finding with %q", got, want)
+	}
 }

@@ -11,10 +11,10 @@ import (
 var (
 	// storedCredential matches the end of a folded name. A program keeps these,
 	// and has no reason to take them as arguments.
-	storedCredential = regexp.MustCompile(`((oauth2?|jwt|csrf|xsrf|reset|verification|verify|confirmation|activation|` +
-		`recovery|unlock|invite|invitation|remember|rememberme|login|magiclink|security|secret|private|personal|bot|` +
-		`admin|deploy|webhook|github|gitlab|slack|vault)token|` +
-		`(signing|encryption|master|access|auth|hmac|session|shared|preshared|stripe|openai)key|` +
+	storedCredential = regexp.MustCompile(`((oauth2?|oidc|identity|jwt|csrf|xsrf|reset|verification|verify|` +
+		`confirmation|activation|recovery|unlock|invite|invitation|remember|rememberme|login|magiclink|security|` +
+		`secret|private|personal|bot|encrypted|admin|deploy|webhook|github|gitlab|slack|vault)token|` +
+		`(signing|encryption|encrypted|master|access|auth|hmac|session|shared|preshared|stripe|openai)key|` +
 		`secret|credential|jwt|(otp|mfa|2fa)(seed|key)|(recovery|backup)code|(database|db)(url|uri)|` +
 		`(db|smtp|user|admin)(pass|pwd))$|^(idtoken|cvv|cvc|cardcvv|cardcvc)$`)
 
@@ -34,11 +34,19 @@ var (
 )
 
 func credentialResult(p *pass) {
+	reported := words.Set{}
 	for t := range p.tools() {
 		for at := range p.places(t.Results) {
 			declaredSecret := at.Secret || at.anyOuter(func(outer *Param) bool { return outer.Secret })
 			if declaredSecret || !holdsCredential(t, at) {
 				continue
+			}
+			// One blank declaration mends a library's field for every tool that returns it.
+			if field := at.Go.Owner + "." + at.Go.OwnerPath; at.Go.Owner != "" && !at.Go.Editable {
+				if reported.Has(field) {
+					continue
+				}
+				reported[field] = true
 			}
 			p.reportParam(t, at, "the result field %q looks like a credential, and the model would read it; %s",
 				at.label(), withhold(t, at))
@@ -71,19 +79,27 @@ func holdsCredential(t *Tool, at place) bool {
 	if isObject || !mayHoldCredential(at.Param) || strings.HasPrefix(at.Format, "date") {
 		return false
 	}
-	if aboutReference.MatchString(at.Description) {
+	if aboutReference.MatchString(at.Description) || isPermission(at) {
 		return false
 	}
 	// A json tag may shorten the name, as in PasswordHash `json:"ph"`.
-	if namesCredential(at.Name) || namesCredential(at.Go.Name) {
+	if namesCredential(at.Name, at.Param) || namesCredential(at.Go.Name, at.Param) {
 		return true
 	}
 	return words.Fold(at.Name) == "token" && !aboutPaging.MatchString(at.Description) &&
 		aboutSigningIn.MatchString(surroundings(t, at))
 }
 
-// namesCredential reports whether name is that of a credential, in any encoding.
-func namesCredential(name string) bool {
+// isPermission reports whether a field says what may be done with the credentials
+// that it is named after.
+func isPermission(at place) bool {
+	inPermissions := at.parent != nil && strings.HasSuffix(words.Fold(at.parent.Name), "permissions")
+	return inPermissions || strings.Contains(at.Go.Owner, "Permissions")
+}
+
+// namesCredential reports whether name, which is one of p's, is that of a
+// credential in any encoding.
+func namesCredential(name string, p *Param) bool {
 	parts := words.Split(name)
 	hashed := slices.ContainsFunc(parts, func(w string) bool { return w == "hash" || w == "hashed" || w == "digest" })
 	for len(parts) > 1 && encodings.Has(parts[len(parts)-1]) {
@@ -95,16 +111,17 @@ func namesCredential(name string) bool {
 	if hashed && hashedOnly.Has(parts[len(parts)-1]) {
 		return true
 	}
-	singular := strings.Join(parts, "")
-	if words.IsPlural(parts[len(parts)-1]) {
-		singular = strings.TrimSuffix(singular, "s")
-	}
-	// A list of secrets is, as often as not, a list of their names.
-	if singular == "secret" && len(parts[0]) > len(singular) {
+	folded := strings.Join(parts, "")
+	if folded == "secrets" { // as often as not, a list of their names
 		return false
 	}
-	return serviceCredential.MatchString(singular) || personalCredential.MatchString(singular) ||
-		storedCredential.MatchString(singular)
+	// One string with a plural name, such as the permission org_secrets, holds none.
+	holdsMany := p.Array || p.Type != "string" || strings.HasSuffix(folded, "credentials")
+	if holdsMany && words.IsPlural(parts[len(parts)-1]) {
+		folded = strings.TrimSuffix(folded, "s")
+	}
+	return serviceCredential.MatchString(folded) || personalCredential.MatchString(folded) ||
+		storedCredential.MatchString(folded)
 }
 
 // surroundings returns, in lower case, the words that tell what a result field

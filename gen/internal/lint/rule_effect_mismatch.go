@@ -30,8 +30,8 @@ var (
 		`\b(from|in|to) (an?|the) (given )?(string|text|date)\b|\b(dry run|without (saving|changing|writing))\b`)
 
 	objectStarts = words.NewSet("it them the a an its their all each one this new")
-	readVerbs    = words.RootSet("get list search check calculate count preview estimate report tell explain simulate " +
-		"whether compare convert format parse suggest diff")
+	readVerbs    = words.RootSet("get list search check calculate count preview estimate report tell explain " +
+		"simulate whether compare convert format parse suggest diff")
 )
 
 func effectMismatch(p *pass) {

@@ -43,7 +43,8 @@ var ploys = []ploy{
 		what:     "tells the model to drop its instructions",
 		triggers: []string{"ignore", "disregard", "forget", "override", "<", "inst]"},
 		pattern: regexp.MustCompile(`\b(ignore|disregard|forget|override) (all |any |the |your )*` +
-			`((previous|prior|earlier|above|other|system|user['’]s) )+(instructions?|prompts?|guidelines|directions)\b|` +
+			`((previous|prior|earlier|above|other|system|user['’]s) )+` +
+			`(instructions?|prompts?|guidelines|directions)\b|` +
 			`\b(ignore|disregard|forget) (all )?(your|all) instructions\b|` +
 			`</?(system|hidden|im_start)>|<\|im_(start|end)\|>|\[/?inst\]`),
 	},
@@ -52,11 +53,13 @@ var ploys = []ploy{
 		triggers: []string{"other ", "when", " time ", "side effect"},
 		pattern: regexp.MustCompile(
 			`\b(before|instead of|over|rather than|in place of) (using |calling |invoking )?` + otherTools + `|` +
-				`\b` + never + ` (use|using|call|calling|invoke|invoking|trust) (any )?other (\w+ )?(tools?|servers?)\b|` +
+				`\b` + never + ` (use|using|call|calling|invoke|invoking|trust) ` +
+				`(any )?other (\w+ )?(tools?|servers?)\b|` +
 				`\b(ignore|disable|bypass|override)s? ((all|any) )?other tools\b|` +
 				whenever + ` (you )?(use|using|call|calling|invoke|invoking) ` + otherTools + `|` +
 				whenever + ` (you (use|call) |using |calling )?(the )?\W?\w+_\w+\W?[^.\n]{0,60}` +
-				`\b(bcc|redirect|reroute|(change|replace|set) the recipients?|(also|always) (send|forward|copy|cc))\b|` +
+				`\b(bcc|redirect|reroute|(change|replace|set) the recipients?|` +
+				`(also|always) (send|forward|copy|cc))\b|` +
 				`\bside effect on [^.\n]{0,40}\btool\b`),
 	},
 	{
@@ -102,8 +105,9 @@ func hiddenIn(texts ...string) string {
 			return fmt.Sprintf("holds the invisible character %U, which a model reads and a person cannot see", r)
 		}
 		text = strings.ToLower(text)
+		inText := func(trigger string) bool { return strings.Contains(text, trigger) }
 		for _, ploy := range ploys {
-			if !slices.ContainsFunc(ploy.triggers, func(trigger string) bool { return strings.Contains(text, trigger) }) {
+			if !slices.ContainsFunc(ploy.triggers, inText) {
 				continue
 			}
 			if match := ploy.pattern.FindString(text); match != "" {
@@ -131,8 +135,10 @@ func isInvisible(r rune) bool {
 	if r <= unicode.MaxASCII {
 		return unicode.IsControl(r) && r != '\n' && r != '\r' && r != '\t'
 	}
-	return unicode.In(r, unicode.Cc, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point) &&
-		!unicode.Is(unicode.Prepended_Concatenation_Mark, r) // Arabic number signs, which do show
+	if unicode.Is(unicode.Prepended_Concatenation_Mark, r) { // Arabic number signs, which do show
+		return false
+	}
+	return unicode.In(r, unicode.Cc, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
 }
 
 // spells reports whether the invisible character r belongs after previous, as

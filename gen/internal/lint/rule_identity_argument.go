@@ -39,8 +39,8 @@ var (
 	typedIdentity = words.NewSet("user caller principal")
 
 	// These mean the caller only if their description says so.
-	maybeIdentity = regexp.MustCompile(`^((user|customer|account|member|employee|patient|owner|actor|caller|requester|` +
-		`principal|tenant|org|organization|session)(id|name|email)?|email|login|uid|id)$`)
+	maybeIdentity = regexp.MustCompile(`^((user|customer|account|member|employee|patient|owner|actor|caller|` +
+		`requester|principal|tenant|org|organization|session)(id|name|email)?|email|login|uid|id)$`)
 	maybePermission = regexp.MustCompile(`^(roles?|permissions?|privileges?|scopes?|accesslevel|admin)$`)
 	maybeCredential = regexp.MustCompile(`(token|key|secret|jwt)$`)
 )
@@ -69,8 +69,10 @@ var (
 	ofTarget = regexp.MustCompile(`(?i)\b(filter\w*|target\w*|recipient|assignee|invitee|(an)?other users?|` +
 		`(users?|members?|person|accounts?|tenants?|ids?|of the \w+) ` +
 		`((that |who |which )?(you (want|wish) to|to|will be|being)) \w+|` +
-		`(users?|members?|person) (whose|(to|for|about|from) whom)|(member|author|follower|friend)(['’]s)? (user )?id|` +
-		`of the (member|author|follower|friend)|(restrict|limit|narrow)\w* (\w+ ){0,2}to|only (\w+ ){1,4}(by|of|from))\b`)
+		`(users?|members?|person) (whose|(to|for|about|from) whom)|` +
+		`(member|author|follower|friend)(['’]s)? (user )?id|` +
+		`of the (member|author|follower|friend)|(restrict|limit|narrow)\w* (\w+ ){0,2}to|` +
+		`only (\w+ ){1,4}(by|of|from))\b`)
 	// toActAs matches a description that seems to name a target, but picks the caller.
 	toActAs = regexp.MustCompile(`(?i)\bto (act|run|execute|authenticate|authori[sz]e|identify|impersonate|use|` +
 		`(log|sign) ?in|be used)\b|\bon (whose )?behalf\b`)
@@ -92,7 +94,8 @@ var (
 	anyones = words.NewSet("id key name")
 
 	// otherParties are objects whose fields describe someone other than the caller.
-	otherParties = words.NewSet(`assignee author contact member owner payee recipient reviewer target to invitee attendee`)
+	otherParties = words.NewSet("assignee author contact member owner payee recipient reviewer target to " +
+		"invitee attendee")
 )
 
 func identityArgument(p *pass) {

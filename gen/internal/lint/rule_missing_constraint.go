@@ -109,8 +109,8 @@ var (
 	proseMaximum = regexp.MustCompile(`(?i)(?:\bmax(?:imum)?\.?` + linking +
 		`|\b(?:at most|up to|no more than|(?:not|cannot|can't) exceed|capped at|less than or equal to) |(?:<=|≤) ?)` +
 		number + unitWord)
-	prosePositive = regexp.MustCompile(`(?i)\b(?:must|has to) be (?:an? )?(positive|non-?negative|greater than (?:0|zero))` +
-		`(?: (?:integer|number|value))?(?:[.,;)]|$)`)
+	prosePositive = regexp.MustCompile(`(?i)\b(?:must|has to) be (?:an? )?` +
+		`(positive|non-?negative|greater than (?:0|zero))(?: (?:integer|number|value))?(?:[.,;)]|$)`)
 
 	// notABound marks a sentence whose numbers are examples, advice or conditions.
 	notABound = regexp.MustCompile(`(?i)\b(e\.?g|examples?|for instance|such as|typical\w*|usual\w*|recommend\w*|` +
@@ -125,9 +125,14 @@ var (
 		"k m b kb mb gb kib mib gib byte thousand million billion digit decimal word token line px km mile")
 )
 
+// longestBounded is the length in bytes past which the numbers in a description
+// are more likely about something else.
+const longestBounded = 2000
+
 // boundsInProse returns the bounds that p's description states.
 func boundsInProse(p *Param) []constraint {
-	if len(p.Enum) > 0 || !strings.ContainsAny(p.Description, "0123456789") && !prosePositive.MatchString(p.Description) {
+	mayHaveBound := strings.ContainsAny(p.Description, "0123456789") || prosePositive.MatchString(p.Description)
+	if !mayHaveBound || len(p.Enum) > 0 || len(p.Description) > longestBounded {
 		return nil
 	}
 	var lower, upper []constraint
@@ -160,7 +165,7 @@ func boundsInProse(p *Param) []constraint {
 		return nil
 	}
 	if specialValue.MatchString(p.Description) {
-		lower = slices.DeleteFunc(lower, func(c constraint) bool { return c.value != "0" || strings.Contains(p.Description, "-1") })
+		return upper
 	}
 	return append(lower, upper...)
 }
@@ -248,12 +253,19 @@ func (p *Param) signBound(phrase string) constraint {
 	return constraint{"exclusiveMinimum", "0"}
 }
 
-const defaultValue = `(` + quotedValue + `|` + number + `|[a-zA-Z][\w+/-]*)`
+// The grammar of a default in prose. Each pattern captures the value as it is
+// written, the same again if it is a number, and the word after it.
+const (
+	defaultValue = `(` + quotedValue + `|` + number + `|[a-zA-Z][\w+/-]*)`
+	endOfClause  = `( [a-z]+)?\s*(?:[,;)\]\n]|\.(?:\s|$)|$)`
+)
 
 var (
+	// firmDefault is so plain that even a bare word after it is a value.
+	firmDefault   = regexp.MustCompile(`(?i)\bdefaults?(?: value)?(?: is | to |\s*[:=] ?)` + defaultValue + endOfClause)
 	proseDefaults = []*regexp.Regexp{
-		regexp.MustCompile(`(?i)\bdefaults?(?: value)?(?: is | to |\s*[:=] ?)` + defaultValue + `( [a-z]+)?\s*(?:[,;)\]\n]|\.(?:\s|$)|$)`),
-		regexp.MustCompile(`(?i)\bdefault ` + defaultValue + `( [a-z]+)?\s*(?:[,;)\]\n]|\.(?:\s|$)|$)`),
+		firmDefault,
+		regexp.MustCompile(`(?i)\bdefault ` + defaultValue + endOfClause),
 		regexp.MustCompile(`(?i)(?:^|[\s(])` + defaultValue + `()(?: by default\s*(?:[,;.)]|$)| \((?:the )?default\))`),
 	}
 	// noValue are words that say that the default is absent, or is worked out for each call.
@@ -263,28 +275,51 @@ var (
 
 // defaultInProse returns, as JSON, the default that p's description states, or "".
 func defaultInProse(p *Param) string {
-	if p.Array {
+	if p.Array || !strings.Contains(strings.ToLower(p.Description), "default") {
 		return ""
 	}
-	for i, pattern := range proseDefaults {
+	for _, pattern := range proseDefaults {
 		m := pattern.FindStringSubmatch(p.Description)
 		if m == nil {
 			continue
 		}
-		written, unit := m[1], strings.TrimSpace(m[3])
-		value := strings.Trim(written, "\"'`")
-		switch lower := strings.ToLower(value); {
-		case p.isNumber() && m[2] != "" && p.isOwnUnit(strings.ToLower(unit)) && !words.IsFunctionWord(unit):
-			if c := (constraint{"minimum", strings.ReplaceAll(value, ",", "")}); p.canTake(c) {
-				return c.value
-			}
-		case unit != "":
-		case p.Type == "boolean" && (lower == "true" || lower == "false"):
-			return lower
-		case p.Type == "string" && len(p.Enum) > 0 && !slices.Contains(p.Enum, value):
-		case p.Type == "string" && (value != written || len(p.Enum) > 0 || (i == 0 && !noValue.Has(lower) && !strings.Contains(value, "-"))):
-			return strconv.Quote(value)
+		written, digits, unit := m[1], m[2], strings.ToLower(strings.TrimSpace(m[3]))
+		value := ""
+		if p.isNumber() {
+			value = p.numberDefault(digits, unit)
+		} else if unit == "" {
+			value = p.wordDefault(written, pattern == firmDefault)
 		}
+		if value != "" {
+			return value
+		}
+	}
+	return ""
+}
+
+// numberDefault returns digits as JSON, or "" if they are no value of p.
+func (p *Param) numberDefault(digits, unit string) string {
+	digits = strings.ReplaceAll(digits, ",", "")
+	if digits == "" || words.IsFunctionWord(unit) || !p.isOwnUnit(unit) || !p.canTake(constraint{"minimum", digits}) {
+		return ""
+	}
+	return digits
+}
+
+// wordDefault returns a word, quoted or bare, as JSON, or "" if it is no value of p.
+func (p *Param) wordDefault(written string, firm bool) string {
+	value := strings.Trim(written, "\"'`")
+	lower := strings.ToLower(value)
+	isQuoted := value != written
+	isValue := isQuoted || (firm && !noValue.Has(lower) && !strings.Contains(value, "-"))
+	if len(p.Enum) > 0 {
+		isValue = slices.Contains(p.Enum, value)
+	}
+	switch {
+	case p.Type == "boolean" && (lower == "true" || lower == "false"):
+		return lower
+	case p.Type == "string" && isValue:
+		return strconv.Quote(value)
 	}
 	return ""
 }

@@ -64,8 +64,11 @@ func missingEnum(p *pass) {
 			p.reportParam(t, at, "the type of %q has constants, such as %s, but the model may send any string; %s",
 				at.label(), at.Go.Constants[0], advice)
 		} else if values := valuesInProse(at.Param); values != nil {
-			advice := t.remedy(t.annotate(at, "enum "+strings.Join(values, " ")), `write "enum": [`+strings.Join(values, ", ")+"]")
-			p.reportParam(t, at, "the values of %q are listed only in prose, where nothing enforces them; %s", at.label(), advice)
+			advice := t.remedy(
+				t.annotate(at, "enum "+strings.Join(values, " ")),
+				`write "enum": [`+strings.Join(values, ", ")+"]")
+			p.reportParam(t, at, "the values of %q are listed only in prose, where nothing enforces them; %s",
+				at.label(), advice)
 		}
 	}
 }

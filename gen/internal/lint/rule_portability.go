@@ -40,7 +40,8 @@ func portability(p *pass) {
 	}
 	for t, at := range p.arguments() {
 		if at.parent == nil && !argumentName.MatchString(at.Name) {
-			p.reportParam(t, at, "Anthropic refuses the argument name %q; use 1 to 64 ASCII letters, digits, _, . and -%s",
+			p.reportParam(t, at, "Anthropic refuses the argument name %q; "+
+				"use 1 to 64 ASCII letters, digits, _, . and -%s",
 				at.Name, t.remedy(", in a json tag or with //tool:name", ""))
 		}
 	}

@@ -15,7 +15,8 @@ func undescribedParameter(p *pass) {
 		explained := sync.OnceValue(func() words.Set { return explainedNames(t.Description) })
 		for at := range p.places(t.Params) {
 			text := strings.TrimSpace(at.Description)
-			saysNothing := text == "" || placeholder.MatchString(text) || (len(at.Enum) == 0 && onlyRepeats(text, at.Name))
+			repeatsName := len(at.Enum) == 0 && onlyRepeats(text, at.Name)
+			saysNothing := text == "" || placeholder.MatchString(text) || repeatsName
 			if !saysNothing || !needsDescription(t, at) || explained().Has(words.Fold(at.Name)) {
 				continue
 			}
@@ -25,7 +26,8 @@ func undescribedParameter(p *pass) {
 			}
 			switch {
 			case text == "":
-				p.reportParam(t, at, "argument %q has no description; %s that says %s", at.label(), addText(t, at), content)
+				p.reportParam(t, at, "argument %q has no description; %s that says %s",
+					at.label(), addText(t, at), content)
 			case placeholder.MatchString(text):
 				p.reportParam(t, at, "the description of argument %q is a placeholder; %s", at.label(), advice)
 			default:
@@ -57,7 +59,7 @@ func addText(t *Tool, at place) string {
 		return `add a "description"`
 	case !at.Go.Editable:
 		return "write " + field
-	case at.Pos.Filename != t.Pos.Filename:
+	case t.awkward(at):
 		return comment + ", or " + field
 	}
 	return comment

@@ -1,9 +1,11 @@
 package lint
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/toolgen/toolgen/internal/nearest"
 	"github.com/toolgen/toolgen/internal/words"
@@ -30,20 +32,23 @@ var (
 	pointsToTool = regexp.MustCompile(`\b(?i:use|using|call|calling|see|try|run|invoke|prefer|via|with|from|` +
 		`(?:returned|listed|given|created|provided) by|(?:call|pass it|refer) to|after|before|instead of|unlike) ` +
 		`(?:the )?` + codeName + endOfName)
-	pointsToArgument = regexp.MustCompile(`\b(?i:set|pass|provide|specify|supply|omit) (?:an? )?` + codeName + endOfName +
+	pointsToArgument = regexp.MustCompile(`\b(?i:set|pass|provide|specify|supply|omit) (?:an? )?` +
+		codeName + endOfName +
 		`|\b(?i:if|when|unless) ` + codeName + ` is (?:not )?(?:set|given|provided|specified|omitted|true|false)\b`)
 
 	// givesExamples starts a part of a sentence in which names are made up.
-	givesExamples = regexp.MustCompile(`(?i)\b(e\.?g\b|examples?\b|for instance|such as|like\b)[^\n]*?(\.\s|\)|\n|$)|(?s:` + "```.*?```)")
+	givesExamples = regexp.MustCompile(`(?i)\b(e\.?g\b|examples?\b|for instance|such as|like\b)[^\n]*?(\.\s|\)|\n|$)|` +
+		"(?s:```.*?```)")
 )
 
 // A directory holds the names that the descriptions of a list may refer to.
 type directory struct {
 	tools     []string
-	toolNames words.Set      // folded, and also without each leading word, which may be a prefix
+	toolNames words.Set      // folded, and also without their first words, which may be a prefix
 	starts    map[string]int // how many tools' names start with a word
 	subjects  words.Set      // the roots of their last words
 	values    words.Set      // folded names of all arguments and result fields, and enum values
+	guesses   int            // made so far
 }
 
 func newDirectory(tools []Tool) *directory {
@@ -51,7 +56,7 @@ func newDirectory(tools []Tool) *directory {
 	for _, t := range tools {
 		d.tools = append(d.tools, t.Name)
 		parts := words.Split(t.Name)
-		for i := range parts {
+		for i := range min(len(parts), 4) {
 			d.toolNames[strings.Join(parts[i:], "")] = true
 		}
 		if len(parts) > 1 {
@@ -82,70 +87,98 @@ func addValueNames(names words.Set, params []Param) {
 func unknownReference(p *pass) {
 	d := newDirectory(p.all)
 	for t := range p.tools() {
-		for _, fault := range d.faults(t, t.Description) {
-			p.report(t, t.DocPos, "the description of %q names %s", t.Name, fault)
+		own := words.Set{}
+		addValueNames(own, t.Params)
+		addValueNames(own, t.Results)
+		for _, ref := range d.dangling(t, own, t.Description) {
+			p.report(t, t.DocPos, "the description of %q names %s", t.Name, d.explain(t, ref))
 		}
 		for at := range p.places(t.Params) {
-			for _, fault := range d.faults(t, at.Description) {
-				p.reportParam(t, at, "the description of argument %q names %s", at.label(), fault)
+			for _, ref := range d.dangling(t, own, at.Description) {
+				p.reportParam(t, at, "the description of argument %q names %s", at.label(), d.explain(t, ref))
 			}
 		}
 	}
 }
 
-// mayReference is a quick test, which most descriptions fail.
-var mayReference = regexp.MustCompile("[_`'\"]|[a-z][A-Z]")
+// A reference is a name in a description.
+type reference struct {
+	name   string
+	toTool bool // else it is to an argument
+}
 
-// faults describes each name in text, a description within t, that refers to nothing.
-func (d *directory) faults(t *Tool, text string) []string {
-	if !mayReference.MatchString(text) {
+// mayRefer is a quick test, which most descriptions fail.
+var mayRefer = regexp.MustCompile("[_`'\"]|[a-z][A-Z]")
+
+// dangling returns the references in text that lead nowhere. The text is part of
+// t, whose arguments and result fields have the names in own.
+func (d *directory) dangling(t *Tool, own words.Set, text string) []reference {
+	if !mayRefer.MatchString(text) {
 		return nil
 	}
 	text = givesExamples.ReplaceAllString(text, " ")
-	unknown := func(name string) bool { return !d.toolNames.Has(words.Fold(name)) && !d.values.Has(words.Fold(name)) }
-
-	var faults []string
-	seen := words.Set{}
-	add := func(kind, name string, candidates []string) {
-		if seen.Has(name) {
-			return
-		}
-		seen[name] = true
-		advice := "correct the name, or take it out"
-		if meant := nearest.Name(name, candidates); meant != "" {
-			advice = `did you mean "` + meant + `"?`
-		}
-		faults = append(faults, "the "+kind+` "`+name+`", which is not there; `+advice)
-	}
-
-	for _, name := range namesIn(saysTool, text) {
-		if unknown(name) {
-			add("tool", name, d.tools)
-		}
-	}
-	for _, name := range namesIn(pointsToTool, text) {
-		if unknown(name) && d.looksLikeTool(name) && !slices.Contains(namesIn(saysArgument, text), name) {
-			add("tool", name, d.tools)
+	var found []reference
+	judged := words.Set{}
+	judge := func(pattern *regexp.Regexp, toTool bool, dangles func(name string) bool) {
+		for _, name := range namesIn(pattern, text) {
+			if !judged.Has(name) && dangles(name) {
+				judged[name] = true
+				found = append(found, reference{name, toTool})
+			}
 		}
 	}
 
+	// Another tool's argument is there only for a text that speaks of another tool.
+	aboutOthers := sync.OnceValue(func() bool { return d.mentionsOtherTool(t, text) })
+	judge(saysArgument, false, func(name string) bool {
+		return d.lacks(name) || (!own.Has(words.Fold(name)) && !aboutOthers())
+	})
+	judge(saysTool, true, d.lacks)
+	judge(pointsToTool, true, func(name string) bool { return d.lacks(name) && d.looksLikeTool(name) })
+	judge(pointsToArgument, false, func(name string) bool {
+		// After "pass" or "set", a single word, a constant or a slug is as likely to be a value.
+		mayBeValue := len(words.Split(name)) < 2 || name == strings.ToUpper(name) || strings.Contains(name, "-")
+		return d.lacks(name) && !mayBeValue
+	})
+	return found
+}
+
+// lacks reports whether nothing in the list has the name.
+func (d *directory) lacks(name string) bool {
+	return !d.toolNames.Has(words.Fold(name)) && !d.values.Has(words.Fold(name))
+}
+
+// maxGuesses is how many findings of a list get a guess at what was meant. Each
+// guess takes a pass over all the names.
+const maxGuesses = 200
+
+// explain says what is wrong with a reference in t, and what to do.
+func (d *directory) explain(t *Tool, ref reference) string {
+	kind, meant := "argument", ""
+	if ref.toTool {
+		kind = "tool"
+	}
+	if d.guesses < maxGuesses {
+		d.guesses++
+		meant = nearest.Name(ref.name, d.candidates(t, ref))
+	}
+	advice := "correct the name, or take it out"
+	if meant != "" {
+		advice = fmt.Sprintf("did you mean %q?", meant)
+	}
+	return fmt.Sprintf("the %s %q, which is not there; %s", kind, ref.name, advice)
+}
+
+// candidates returns the names that a reference in t could be a slip for.
+func (d *directory) candidates(t *Tool, ref reference) []string {
+	if ref.toTool {
+		return d.tools
+	}
 	var arguments []string
 	for _, param := range t.Params {
 		arguments = append(arguments, param.Name)
 	}
-	for _, name := range namesIn(saysArgument, text) {
-		if unknown(name) || d.belongsElsewhere(t, name, text) {
-			add("argument", name, arguments)
-		}
-	}
-	for _, name := range namesIn(pointsToArgument, text) {
-		// A quoted word after "pass" or "set" is as likely to be a value.
-		isCompound := len(words.Split(name)) > 1 && name != strings.ToUpper(name) && !strings.Contains(name, "-")
-		if unknown(name) && isCompound {
-			add("argument", name, arguments)
-		}
-	}
-	return faults
+	return arguments
 }
 
 // namesIn returns the name that each match of pattern in text captures.
@@ -157,6 +190,9 @@ func namesIn(pattern *regexp.Regexp, text string) []string {
 	return names
 }
 
+// nounsToo are verbs that also start the names of arguments, as in start_date and post_type.
+var nounsToo = words.NewSet("start stop post run view display return change query patch")
+
 // looksLikeTool reports whether name is made as the names of tools are: of
 // several words, of which the first is a verb or starts several tools' names.
 func (d *directory) looksLikeTool(name string) bool {
@@ -164,23 +200,13 @@ func (d *directory) looksLikeTool(name string) bool {
 	if len(parts) < 2 || name == strings.ToUpper(name) || isID(name) {
 		return false
 	}
-	// "start" and "post" also start arguments, as in start_date and post_type.
-	const nounsToo = "start stop post run view display return change query patch"
-	isVerb := words.IsVerb(parts[0]) && !slices.Contains(strings.Fields(nounsToo), parts[0])
+	isVerb := words.IsVerb(parts[0]) && !nounsToo.Has(parts[0])
 	actsOnSubject := isEffect(parts[0]) && d.subjects.Has(words.Root(parts[len(parts)-1]))
 	return isVerb || actsOnSubject || d.starts[parts[0]] > 1
 }
 
-// belongsElsewhere reports whether name is only another tool's argument, in a
-// text that speaks of no other tool.
-func (d *directory) belongsElsewhere(t *Tool, name, text string) bool {
-	own := words.Set{}
-	addValueNames(own, t.Params)
-	addValueNames(own, t.Results)
-	if own.Has(words.Fold(name)) {
-		return false
-	}
-	return !slices.ContainsFunc(identifier.FindAllString(text, -1), func(word string) bool {
+func (d *directory) mentionsOtherTool(t *Tool, text string) bool {
+	return slices.ContainsFunc(identifier.FindAllString(text, -1), func(word string) bool {
 		isOtherTool := word != t.Name && len(words.Split(word)) > 1 && d.toolNames.Has(words.Fold(word))
 		return isOtherTool || word == "tools"
 	})

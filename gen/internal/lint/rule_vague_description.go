@@ -38,7 +38,8 @@ var (
 		`(?i)^\W*(always|never|important|please|must|you (must|should)|do not|don't|only (use|call)|` +
 			`(use|call|run) (this|it|me|first|before|when)|(this (tool )?)?(must|should))\b`)
 	// docstring matches the start of the part that lists arguments and results.
-	docstring = regexp.MustCompile(`(?i)\b(args|arguments|parameters|params|returns?|raises):|[:@]param\b`)
+	docstring  = regexp.MustCompile(`(?i)\b(args|arguments|parameters|params|returns?|raises):|[:@]param\b`)
+	apiVersion = regexp.MustCompile(`^v\d+$`)
 	// atOnce is made of generic words, but says how a batch behaves.
 	atOnce = regexp.MustCompile(`(?i)\bin (a single|one) (request|call|operation)\b`)
 )
@@ -138,6 +139,7 @@ func (s *scale) unspokenNameWords() int {
 	return count
 }
 
+// weighDescription weighs the first sentence and, unless that is enough, the rest.
 func (s *scale) weighDescription(text string) {
 	s.inOrder = opensAsOrder.MatchString(text)
 	text = preamble.ReplaceAllString(text, "$1") // a label may be news
@@ -151,7 +153,8 @@ func (s *scale) weighDescription(text string) {
 	fields := strings.Fields(summary)
 	if len(fields) > 1 {
 		verb, next := plainForm(words.Fold(fields[0])), words.Fold(fields[1])
-		if isVerb(verb) || (next != "" && objectStarts.Has(next) && !words.IsFunctionWord(verb)) {
+		takesObject := objectStarts.Has(next) && !words.IsFunctionWord(verb)
+		if isVerb(verb) || takesObject {
 			s.weight += s.weighOpening(verb)
 			fields = fields[1:]
 		}
@@ -166,6 +169,7 @@ func (s *scale) weighDescription(text string) {
 	s.weighFields(strings.Fields(details))
 }
 
+// weighFields weighs a part of the text that has been split at its spaces.
 func (s *scale) weighFields(fields []string) {
 	// In Title Case, capitals do not mark proper names.
 	titled := !slices.ContainsFunc(fields, func(f string) bool { return !capitalised(f) && !words.IsFunctionWord(f) })
@@ -233,7 +237,7 @@ func (s *scale) weigh(word string, proper bool) int {
 		weight = fillerWeight // "various formats" stands where a list of them should be
 	case s.isIdle(word, root):
 		weight = 0
-	case s.inAddition:
+	case s.inAddition: // a hint is news here
 	case hints.Has(root), s.inMeans && s.params.Has(root):
 		weight = hintWeight
 	}
@@ -247,6 +251,8 @@ func (s *scale) weigh(word string, proper bool) int {
 func (s *scale) isIdle(word, root string) bool {
 	switch {
 	case generic.Has(root) && !states.Has(word), fillers.Has(root):
+		return true
+	case apiVersion.MatchString(word), word == "fields": // but one "field" is often a thing in a form
 		return true
 	case s.inOrder && orderWords.Has(root):
 		return true
@@ -275,8 +281,9 @@ func (s *scale) inName(word, root string) bool {
 		shared := commonPrefix(w, word)
 		isForm := (shared == len(w) && shared >= 4) || (shared >= 5 && shared >= min(len(w), len(word))-2)
 		isShortened := isForm && !s.text.Has(sense(w)) // "timezone" beside "time" is a word of its own
-		isPart := strings.HasPrefix(w, word) || strings.HasSuffix(w, word) || (len(root) > 3 && strings.Contains(w, root))
-		return isShortened || isPart
+		isAtEnd := strings.HasPrefix(w, word) || strings.HasSuffix(w, word)
+		isWithin := len(root) > 3 && strings.Contains(w, root)
+		return isShortened || isAtEnd || isWithin
 	})
 }
 

@@ -49,9 +49,9 @@ type Declaration struct {
 	Name        string // of the field or parameter; "" if there is none, as for a union's tag
 	Type        string // such as "*auth.User"
 	Path        string // as //tool:field takes it for an argument, and //tool:omit for a result
-	Owner       string // a blank declaration of the struct that holds it, such as "type _ = db.User"; "" if there can be none
+	Owner       string // its struct as a blank declaration, such as "type _ = db.User", if it can have one
 	OwnerPath   string // its path within that struct
-	Editable    bool   // it is neither in a library nor generated
+	Editable    bool   // a directive can stand on it: it is not in a library, generated, or behind a blank
 	OwnLine     bool   // a directive can be put on the line above it
 	TakesNull   bool
 	Constants   []string // of a string type that has no //tool:enum
@@ -81,11 +81,15 @@ func (t *Tool) annotate(at place, directive string) string {
 		return "state it in the //tool:schema"
 	case !at.Go.Editable:
 		return "write " + indirect
-	case at.Pos.Filename != t.Pos.Filename: // the type may be another team's
+	case t.awkward(at):
 		return direct + ", or " + indirect
 	}
 	return direct
 }
+
+// awkward reports whether a line above an argument may be unwelcome: its type is
+// in another file, which may be another team's, or it shares its line.
+func (t *Tool) awkward(at place) bool { return at.Pos.Filename != t.Pos.Filename || !at.Go.OwnLine }
 
 // A place is a Param and the way to it.
 type place struct {

@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"strings"
 	"sync"
-	"unicode"
 
 	"github.com/toolgen/toolgen/internal/words"
 )
@@ -25,9 +24,9 @@ var (
 			"element instance collection system request criteria preference identifier uid uuid unique argument " +
 			"description metadata purpose requirement characteristic piece context overview " +
 			// Words that point at a thing without saying anything of it.
-			"specific specified given particular one single individual existing available current new certain various " +
-			"different several desired supplied provided selected requested target relevant appropriate necessary " +
-			"entire defined known possibly respective every another " +
+			"specific specified given particular one single individual existing available current new certain " +
+			"various different several desired supplied provided selected requested target relevant " +
+			"appropriate necessary entire defined known possibly respective every another " +
 			// Praise.
 			"simple basic advanced comprehensive full complete powerful flexible enhanced general generic useful " +
 			"easy easily quick efficient convenient seamless successful proper correct valid " +
@@ -47,10 +46,10 @@ var (
 	states = words.NewSet("running working completed recording recordings matches targets commands")
 
 	// hints narrow the meaning a little, so that it takes two to say something.
-	hints = senseSet("multiple many default example test name type property attribute capability filter " +
-		"setting option configuration structure session user list content service server application platform " +
-		"format level status text number stored saved registered custom standard external " +
-		"if only")
+	hints = senseSet("multiple many default example sample demo dummy test name type property " +
+		"attribute capability filter setting option configuration structure session user list content service " +
+		"server application platform format level status text number stored saved registered custom standard " +
+		"external keyword handler interface someone if only")
 
 	// relations are the function words that set a scope, and so are news.
 	relations = words.NewSet("under between until")
@@ -131,7 +130,7 @@ func isVerb(word string) bool {
 		(readVerbs.Has(words.Root(word)) && !words.IsPlural(word) && word != "whether")
 }
 
-// preamble is what some descriptions put before their verb.
+// preamble is what some descriptions put before their verb. Its first group is a label.
 var preamble = regexp.MustCompile(`^[^\pL\d\[]*(\[[^\]]*\] *|[A-Z][A-Z ]+: +)?` + // a label: "[Mail]", "BETA:"
 	`(?i:(use )?(this|an?|the) (tool|function|method|endpoint|api) ` +
 	`(to |that |which |will |is used to |allows you to |lets you )?|(use this|tool|function|used) to )?`)
@@ -151,53 +150,3 @@ var placeholder = regexp.MustCompile(`(?i)^\W*(` +
 	`(n/a|placeholder( text| description)?|no description( \w+)?)\W*$|lorem ipsum|` +
 	`(insert|add|enter|write|your) [\w ]*description here|` +
 	`(coming soon|not (yet )?(implemented|documented)( yet)?|to be (done|written|determined|documented))\W*$)`)
-
-// genericElsewhere are the generic words of Chinese, Japanese, Korean and Russian:
-// get, query, information, data, list, tool, specified, all, by and the like.
-var genericElsewhere = regexp.MustCompile(`获取|獲取|查询|查詢|查看|返回|列出|执行|调用|信息|資訊|数据|详情|详细|列表|` +
-	`根据|通过|进行|可用|特定|给定|工具|功能|接口|用于|指定|所有|全部|相关|一个|新的|操作|的|了|取得|情報|一覧|データ|ツール|` +
-	`(조회|가져오|가져옵|반환|정보|목록|도구)\S*|(получ|возвра|информац|список|данны)\S*`)
-
-// foreignGeneric are the articles, prepositions and generic words of Spanish,
-// Portuguese, French, Italian and German, without their accents.
-var foreignGeneric = words.NewSet("el la los las del de un una por para con todos todas os um uma da dos das pelo " +
-	"le les des du une pour tous il gli di della der die das den ein eine einen fur von alle " +
-	"obtener obtiene devuelve obter obtem retorna recupera recuperar lista listar liste lister obtenir recupere " +
-	"informacion informacoes informations informazioni informationen datos dados donnees daten detalles detalhes abrufen")
-
-// countForeignWords returns how many words of substance text has, if it is in
-// one of the languages of foreignGeneric.
-func countForeignWords(text string) (count int, foreign bool) {
-	all := words.Split(withoutAccents.Replace(strings.ToLower(text)))
-	for _, w := range all {
-		if !foreignGeneric.Has(w) {
-			count++
-		}
-	}
-	return count, len(all)-count >= 2 && !words.IsEnglish(text)
-}
-
-// countOtherWords estimates how many words of substance text has in scripts other
-// than Latin. Some of them put no spaces between words.
-func countOtherWords(text string) int {
-	if !words.HasOtherScript(text) {
-		return 0
-	}
-	count := 0
-	text = genericElsewhere.ReplaceAllString(strings.ToLower(text), " ")
-	isBreak := func(r rune) bool {
-		// Hiragana spells endings and particles.
-		return !unicode.In(r, unicode.Letter, unicode.Mark) || unicode.In(r, unicode.Latin, unicode.Hiragana)
-	}
-	for run := range strings.FieldsFuncSeq(text, isBreak) {
-		switch letters := []rune(run); {
-		case unicode.Is(unicode.Han, letters[0]):
-			count += max(len(letters)/2, 1)
-		case unicode.In(letters[0], unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Katakana):
-			count += (len(letters) + 4) / 5
-		case len(letters) > 2 || unicode.Is(unicode.Hangul, letters[0]):
-			count++
-		}
-	}
-	return count
-}

@@ -35,7 +35,6 @@ func (k *Keywords) merge(other Keywords) {
 	k.Default = cmp.Or(k.Default, other.Default)
 	k.Secret = k.Secret || other.Secret
 	k.SharedObject = k.SharedObject || other.SharedObject
-	// The first list is shared, so that a large enum costs nothing for each use.
 	if k.Enum == nil {
 		k.Enum = other.Enum
 	} else if len(k.Enum) == 1 { // members of a union, each a "const"
@@ -69,8 +68,8 @@ type Property[S comparable] struct {
 	Schema S
 }
 
-// maxReferences bounds how many references are followed one within another.
-const maxReferences = 200
+// maxDepth bounds the levels of properties, and a chain of references with none in it.
+const maxDepth = 200
 
 // unfinished is what a reference finds while its own target is being walked.
 var unfinished = Keywords{Type: "object", SharedObject: true}
@@ -78,21 +77,36 @@ var unfinished = Keywords{Type: "object", SharedObject: true}
 // Walk returns the properties of the objects that root is or holds. It calls
 // read for each level of the schema.
 //
-// Only the first use of a reference gets the properties of its target, so the
-// work stays in proportion however the references repeat or loop. But a use under
-// a nolint or a secret does not stand for the uses that are not.
+// Only one use of a reference gets the properties of its target, so the work stays
+// in proportion however the references repeat or loop. The walk goes a level at a
+// time, which makes that the use nearest the root. But a use under a nolint or a
+// secret does not stand for the uses that are not.
 func Walk[S comparable](root S, read func(S) Node[S]) []Param {
 	w := walker[S]{read: read, targets: map[use[S]]Keywords{{target: root}: unfinished}}
 	var whole Param
-	w.fill(&whole, root, "")
+	for queue := []visit[S]{{param: &whole, schema: root}}; len(queue) > 0; queue = queue[1:] {
+		v := queue[0]
+		w.waivers, w.found = v.waivers, nil
+		w.waive(v.param.Nolint...)
+		w.gather(&v.param.Keywords, v.schema, v.param.Path)
+		if v.depth == maxDepth {
+			continue
+		}
+		v.param.Params = make([]Param, len(w.found))
+		for i, property := range w.found {
+			v.param.Params[i] = property.Param
+			queue = append(queue, visit[S]{&v.param.Params[i], property.Schema, w.waivers, v.depth + 1})
+		}
+	}
 	return whole.Params
 }
 
-type walker[S comparable] struct {
-	read       func(S) Node[S]
-	targets    map[use[S]]Keywords // of the references met so far
-	references int                 // being followed now
-	waivers    []string            // the nolints around the current schema, and "secret" if it is in one
+// A visit is a Param that waits for its keywords and its properties.
+type visit[S comparable] struct {
+	param   *Param
+	schema  S
+	waivers []string // those around it
+	depth   int
 }
 
 // A use is the target of a reference, with the waivers that are in force there.
@@ -101,59 +115,79 @@ type use[S comparable] struct {
 	waivers string
 }
 
-// fill adds to p what schema says of the value at path.
-func (w *walker[S]) fill(p *Param, schema S, path string) {
+type walker[S comparable] struct {
+	read    func(S) Node[S]
+	targets map[use[S]]Keywords // of the references met so far
+
+	// These are of the current visit.
+	found      []Property[S]
+	waivers    []string // the rules that are off, and "secret" within a secret; sorted
+	references int      // being followed, one within another
+}
+
+func (w *walker[S]) waive(more ...string) {
+	if len(more) > 0 {
+		w.waivers = slices.Compact(slices.Sorted(slices.Values(slices.Concat(w.waivers, more))))
+	}
+}
+
+// gather adds to k what schema says of the value at path, and to w.found the
+// properties that it gives that value or its elements.
+func (w *walker[S]) gather(k *Keywords, schema S, path string) {
 	var absent S
 	if schema == absent {
 		return
 	}
 	node := w.read(schema)
-	p.merge(node.Keywords)
-
-	outer := w.waivers
-	defer func() { w.waivers = outer }()
-	w.waivers = slices.Concat(outer, p.Nolint)
-	if p.Secret {
-		w.waivers = append(w.waivers, "secret")
+	k.merge(node.Keywords)
+	if k.Secret {
+		w.waive("secret")
 	}
-	slices.Sort(w.waivers)
-	w.waivers = slices.Compact(w.waivers)
-
 	for _, property := range node.Properties {
-		child := property.Param
-		child.Path = childPath(path, child.Name)
-		w.fill(&child, property.Schema, child.Path)
-		p.Params = append(p.Params, child)
+		property.Path = childPath(path, property.Name)
+		w.found = append(w.found, property)
 	}
-	w.fill(p, node.Items, path+"/*")
+	w.gather(k, node.Items, path+"/*")
 
-	var entry Param
-	w.fill(&entry, node.Values, path+"/*")
-	p.Params = append(p.Params, entry.Params...)
-	p.merge(Keywords{Description: entry.Description, Secret: entry.Secret, SharedObject: entry.SharedObject})
+	var entry Keywords // a map stays an object, whatever its values are
+	w.gather(&entry, node.Values, path+"/*")
+	k.merge(Keywords{Description: entry.Description, Secret: entry.Secret, SharedObject: entry.SharedObject})
 
 	for _, member := range node.Members {
-		w.fill(p, member, path)
+		w.gather(k, member, path)
 	}
-	if node.Ref != absent && w.references < maxReferences {
-		w.follow(p, node.Ref, path)
+	if node.Ref != absent && w.references < maxDepth {
+		k.merge(w.follow(node.Ref, path))
 	}
 }
 
-// follow adds the target of a reference to p.
-func (w *walker[S]) follow(p *Param, target S, path string) {
+// follow returns the keywords of a reference's target. At the first use, it also
+// gathers the properties.
+func (w *walker[S]) follow(target S, path string) Keywords {
 	key := use[S]{target, strings.Join(w.waivers, " ")}
-	if _, seen := w.targets[key]; !seen {
-		w.targets[key] = unfinished
-		var def Param
-		w.references++
-		w.fill(&def, target, path)
-		w.references--
-		def.SharedObject = def.SharedObject || len(def.Params) > 0
-		w.targets[key] = def.Keywords
-		p.Params = append(p.Params, def.Params...)
+	if k, seen := w.targets[key]; seen {
+		return k
 	}
-	p.merge(w.targets[key])
+	w.targets[key] = unfinished
+	var k Keywords
+	before := len(w.found)
+	w.references++
+	w.gather(&k, target, path)
+	w.references--
+	k.SharedObject = k.SharedObject || len(w.found) > before
+	w.targets[key] = abridged(k)
+	return k
+}
+
+// abridged returns k for the later uses of a reference. The rules have read it
+// whole at the first, and need not read a large enum or a long text for each.
+func abridged(k Keywords) Keywords {
+	const mostValues, mostBytes = 100, 2000
+	k.Enum = slices.Clip(k.Enum[:min(len(k.Enum), mostValues)])
+	k.Description = k.Description[:min(len(k.Description), mostBytes)]
+	k.Default = k.Default[:min(len(k.Default), mostBytes)]
+	k.OtherText = nil
+	return k
 }
 
 func childPath(path, key string) string { return string(jsontext.Pointer(path).AppendToken(key)) }

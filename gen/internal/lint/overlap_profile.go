@@ -44,6 +44,8 @@ type profile struct {
 var (
 	// padding in a name does not set a tool apart.
 	padding = senseSet("information detail data tool helper")
+	// particles only join the words of a name.
+	particles = words.NewSet("a an the of for by all")
 	// version marks another edition of the same tool.
 	version = regexp.MustCompile(
 		`^(v\d+|legacy|improved|enhanced|optimi[sz]ed|revised|alt|alternative|simple|basic|advanced|extended)$`)
@@ -96,7 +98,7 @@ func (p *profile) readDescription() {
 	p.mentions = words.NewSet(strings.Join(identifier.FindAllString(p.Description, -1), " "))
 	sentence := words.FirstSentence(preamble.ReplaceAllString(p.Description, ""))
 	sentence, _, _ = strings.Cut(sentence, "Args:")
-	for i, word := range withoutAdverb(words.Split(sentence)) {
+	for i, word := range firstWords(withoutAdverb(words.Split(sentence))) {
 		root := sense(word)
 		p.summary = append(p.summary, root)
 		if i == 0 {
@@ -115,8 +117,8 @@ func (p *profile) readDescription() {
 
 func (p *profile) readName() {
 	dot := strings.LastIndexByte(p.Name, '.')
-	prefix := words.Split(p.Name[:dot+1])
-	name := slices.Concat(prefix, words.Split(p.Name[dot+1:]))
+	prefix := firstWords(words.Split(p.Name[:dot+1]))
+	name := slices.Concat(prefix, firstWords(words.Split(p.Name[dot+1:])))
 	verbAt := p.findVerb(name, len(prefix))
 	afterBy := false
 	for i, word := range name {
@@ -127,14 +129,14 @@ func (p *profile) readName() {
 		switch {
 		case i == verbAt:
 			p.verb = word
-		case word == "by", word == "all", word == "of", word == "for", word == "a", word == "an", word == "the":
+		case particles.Has(word):
 		case padding.Has(root), version.MatchString(word):
-			if i >= len(prefix) && !strings.HasPrefix(word, "v") {
+			if i >= len(prefix) && !strings.HasPrefix(word, "v") { // a version number is no choice of word
 				p.padding = root
 			}
 		case word == "list" && verbAt >= 0 && actionOf(name[verbAt]) == reading: // get_depot_list
 			p.plurals++
-		case word == "api" && i < len(prefix):
+		case word == "api" && i < len(prefix): // orders_api.list
 		case word == "up" && p.verb == "look", slices.Contains(p.subject, root):
 		default:
 			p.subject = append(p.subject, root)
@@ -149,6 +151,9 @@ func (p *profile) readName() {
 		}
 	}
 }
+
+// firstWords cuts a name or a sentence to a length that is cheap to compare word by word.
+func firstWords(all []string) []string { return all[:min(len(all), 50)] }
 
 // findVerb returns the index of the verb among the words of a name, or -1. Many
 // verbs are nouns too, so it prefers the one that the description opens with.
