@@ -36,7 +36,7 @@ func Tools(queries *db.Queries, shippingClient shipping.ShippingClient) *runtime
 			Description: "Publishes the customer's rating of a book on its page.",
 			Effect:      runtime.Write,
 			Injects:     true,
-			Input:       `{"type":"object","properties":{"book_id":{"type":"integer","description":"As listed by search_books."},"stars":{"type":"integer","description":"How much they liked it.","minimum":1,"maximum":5},"comment":{"description":"Their own words, if they gave any.","anyOf":[{"type":"string","maxLength":500},{"type":"null"}]}},"required":["book_id","stars"],"additionalProperties":false}`,
+			Input:       `{"type":"object","properties":{"book_id":{"type":"integer","description":"As listed by search_books."},"stars":{"type":"integer","description":"How much they liked it.","minimum":1,"maximum":5},"comment":{"description":"Their own words, if they gave any.","anyOf":[{"type":"string","maxLength":500},{"type":"null"}],"default":null}},"required":["book_id","stars"],"additionalProperties":false}`,
 			Output:      `{"type":"object","properties":{"id":{"type":"integer"},"book_id":{"type":"integer"},"customer_id":{"type":"integer"},"stars":{"type":"integer"},"comment":{"anyOf":[{"type":"string"},{"type":"null"}]}},"required":["id","book_id","customer_id","stars","comment"]}`,
 			Errors:      publicErrors,
 			New:         func() runtime.Handler { return &toolCallCreateReview{receiver: queries} },

@@ -35,10 +35,22 @@ func (w *Writer) Any(value any) {
 		WriteMap(w, &v, WriteString, WriteAny)
 	default:
 		held := addressable(reflect.ValueOf(value))
+		if w.isBareError(held) {
+			w.string("an error, which is not shown")
+			return
+		}
 		w.tag = w.tagOf(pointee(held.Type()))
 		w.value(held)
 		w.tag = "" // if it was nil
 	}
+}
+
+// isBareError reports whether v is an error for which nobody has chosen a JSON form.
+// Its fields, like its text, may tell of the host's internals.
+func (w *Writer) isBareError(v reflect.Value) bool {
+	t := pointee(v.Type())
+	return v.Type().Implements(reflect.TypeFor[error]()) && reflect.Indirect(v).IsValid() &&
+		w.isPlain(t) && w.tagOf(t) == ""
 }
 
 // tagOf returns the tag that t has as the member of a union, or "".
@@ -119,7 +131,7 @@ func (w *Writer) value(v reflect.Value) {
 	case byMarshalText:
 		w.marshaledText(v, pointerTo(v).(encoding.TextMarshaler).MarshalText, unchecked)
 	case needsConversion:
-		w.fail(fmt.Errorf("%v has a //tool:convert that generated code has not registered; "+
+		w.fail(fmt.Errorf("%v has a //tool:convert, only or omit that generated code has not registered; "+
 			"export the type and its functions, or have a tool of its own package return it", v.Type()))
 	default:
 		w.byKind(v)

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"iter"
 	"math"
 	"net/netip"
@@ -12,7 +13,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 )
 
@@ -83,6 +86,58 @@ func (m *lockedMap) MarshalJSON() ([]byte, error) {
 	return json.Marshal(m.entries)
 }
 
+// A renaming could write a hidden field under any key.
+type renaming struct {
+	mu      sync.RWMutex
+	entries map[string]any
+	cache   sync.Map
+	current atomic.Pointer[order]
+	load    func() any
+	all     iter.Seq[order]
+	next    chan *order
+	save    func(order) error
+}
+
+func (*renaming) MarshalText() ([]byte, error) { return []byte("text"), nil }
+
+func withCached(value any) *renaming {
+	r := new(renaming)
+	r.cache.Store("a", value)
+	return r
+}
+
+func withCurrent(o *order) *renaming {
+	r := new(renaming)
+	r.current.Store(o)
+	return r
+}
+
+func TestALockedValueIsSearchedUnderItsLock(t *testing.T) {
+	r := &renaming{entries: map[string]any{}}
+	var writers sync.WaitGroup
+	writers.Go(func() {
+		for i := range 1000 {
+			r.mu.Lock()
+			r.entries[fmt.Sprint(i%10)] = i
+			r.mu.Unlock()
+		}
+	})
+	for range 100 {
+		if _, err := Encode(dynamic{r}); err != nil {
+			t.Error(err)
+		}
+	}
+	writers.Wait()
+
+	synctest.Test(t, func(t *testing.T) {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		if got, err := Encode(dynamic{r}); err == nil {
+			t.Errorf("with the lock taken for good, got %s", got.Content)
+		}
+	})
+}
+
 type summary struct {
 	Of order `json:"-"`
 }
@@ -119,6 +174,10 @@ func TestAnyFollowsTheRulesOfItsType(t *testing.T) {
 		{[]any{"a\xff", json.RawMessage("\"a\xff\"")}, "[\"a\ufffd\",\"a\ufffd\"]", false},
 		{[]any{option[any]{7}, option[*order]{}, summary{o}, printed{7}}, `[7,null,1,"7"]`, false},
 		{&lockedMap{entries: map[string]any{"n": 1}}, `{"n":1}`, false},
+		{&lockedMap{entries: map[string]any{"cost": 1}}, `{"cost":1}`, false},
+		{[]any{withCached(1), &renaming{save: func(order) error { return nil }}}, `["text","text"]`, false},
+		{[]any{&fs.PathError{Path: "/srv"}}, `["an error, which is not shown"]`, false},
+		{[]struct{ Err error }{{fs.ErrExist}, {}}, `[{"Err":"an error, which is not shown"},{"Err":null}]`, false},
 
 		{order{Code: "x"}, `{"ID":0,"Code":"x"}`, true},
 		{[]any{token("x")}, `["x"]`, true},
@@ -150,7 +209,13 @@ func TestWhatIsWithheld(t *testing.T) {
 		{option[any]{[]any{fork, &order{}}}, "wire.order.Cost"},
 		{option[any]{converted{}}, "wire.converted"},
 		{printed{map[string]order{"a": {}}}, "wire.order.Cost"},
-		{&lockedMap{entries: map[string]any{"a": box[int]{}}}, `"Seal"`},
+		{&lockedMap{entries: map[string]any{"a": box[int]{}}}, "Seal"},
+		{&renaming{entries: map[string]any{"a": order{}}}, "wire.order.Cost"},
+		{withCached(order{}), "wire.order.Cost"},
+		{withCurrent(&order{}), "wire.order.Cost"},
+		{&renaming{load: func() any { return order{} }}, "renaming.load"},
+		{&renaming{all: slices.Values([]order{{}})}, "renaming.all"},
+		{&renaming{next: make(chan *order)}, "renaming.next"},
 	} {
 		got, err := Encode(dynamic{test.value})
 		if err == nil || !strings.Contains(err.Error(), test.cause) || got.Content != "" {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"iter"
 	"reflect"
 	"slices"
 	"strconv"
@@ -18,6 +17,12 @@ import (
 // would be sent. The generator refuses the types in which it can see one. This file
 // looks at the value itself, for those that an interface brings in, and withholds
 // the result.
+//
+// Some parts cannot simply be read: a struct with a lock, a function and a channel. In
+// the marshaler's own types they are taken for a part of its value. The lock is taken,
+// and a function or a channel that could give a guarded value withholds the result. In
+// other packages' types they are taken for machinery, such as a logger, and the output
+// is searched for the keys of hidden fields instead.
 
 // A trust says how much of a value the generator has already found safe.
 type trust bool
@@ -49,7 +54,7 @@ func (w *Writer) marshal(v reflect.Value, marshal func() ([]byte, error), t trus
 	if !registered.hasGuards.Load() || !planOf(v.Type()).worthInspecting() {
 		return marshal()
 	}
-	var found inspection
+	found := inspection{home: cmp.Or(v.Type().PkgPath(), v.Type().String())}
 	found.visit(v, t)
 	w.out.Secret = w.out.Secret || found.secrets != nil
 	if found.hidden != "" {
@@ -83,10 +88,12 @@ func hiddenKeyIn(text []byte) string {
 
 // An inspection is a search for guards in a value, unexported fields included.
 type inspection struct {
+	home  string // the package of the marshaler; "" in a search for secrets
 	seen  map[reference]bool
+	held  []tryLocker
 	depth int
 
-	hidden     string          // a hidden field, as "pkg.Type.Field", or a converted type
+	hidden     string          // a hidden field, as "pkg.Type.Field", or what may hold one
 	secrets    []reflect.Value // the values that are marked secret
 	incomplete bool            // a part could not be read
 }
@@ -124,7 +131,37 @@ func (in *inspection) visit(v reflect.Value, t trust) {
 		if _, hidden := p.guard.Hidden[declared.Name]; hidden && t == unchecked {
 			in.hidden = cmp.Or(in.hidden, fmt.Sprintf("%v.%s", v.Type(), declared.Name))
 		}
+		if declared.Name != "" && in.isOwn(v.Type()) && mayGiveGuarded(part) {
+			in.hidden = cmp.Or(in.hidden, fmt.Sprintf("whatever %v.%s gives", v.Type(), declared.Name))
+		}
 		in.visit(part, t)
+	})
+}
+
+// isOwn reports whether t is a marshaler, or of the package of the one being searched.
+func (in *inspection) isOwn(t reflect.Type) bool {
+	if in.home == "" {
+		return false
+	}
+	form := planOf(t).form
+	return t.PkgPath() == in.home || form == byMarshalJSON || form == byMarshalText || form == byMarshalJSONTo
+}
+
+// mayGiveGuarded reports whether v is a function, an iterator or a channel from which a
+// value with a guard may come.
+func mayGiveGuarded(v reflect.Value) bool {
+	var given []reflect.Type
+	switch t := v.Type(); {
+	case t.Kind() != reflect.Func && t.Kind() != reflect.Chan, v.IsNil():
+	case t.Kind() == reflect.Chan:
+		given = []reflect.Type{t.Elem()}
+	case t.CanSeq() || t.CanSeq2():
+		given = slices.Collect(t.In(0).Ins())
+	default:
+		given = slices.Collect(t.Outs())
+	}
+	return slices.ContainsFunc(given, func(t reflect.Type) bool {
+		return t != reflect.TypeFor[error]() && planOf(t).worthInspecting()
 	})
 }
 
@@ -158,49 +195,36 @@ func (in *inspection) eachPart(v reflect.Value, visit func(reflect.Value, reflec
 			}
 		}
 	case reflect.Struct:
-		fields := v.Fields()
-		if planOf(v.Type()).shared {
-			fields, in.incomplete = lockedStrings(v), true
-		}
-		for declared, value := range fields {
-			visit(value, declared)
-		}
+		in.eachField(v, visit)
 	case reflect.Func, reflect.Chan, reflect.UnsafePointer:
 		in.incomplete = in.incomplete || !v.IsNil()
 	}
 }
 
-// A tryLocker is a sync.Mutex or a sync.RWMutex.
-type tryLocker interface {
-	TryLock() bool
-	Unlock()
-}
-
-// lockedStrings returns copies of the string fields of a struct that has locks, or
-// none if those are taken. It never waits, so it cannot deadlock. The other fields
-// are left alone: to read a map without the right lock could crash the program.
-func lockedStrings(v reflect.Value) iter.Seq2[reflect.StructField, reflect.Value] {
-	return func(yield func(reflect.StructField, reflect.Value) bool) {
-		for declared, value := range v.Fields() {
-			value = reflect.Indirect(value)
-			if !isLock(declared) || !value.CanAddr() {
-				continue
+// eachField is eachPart for a struct.
+func (in *inspection) eachField(v reflect.Value, visit func(reflect.Value, reflect.StructField)) {
+	if in.home != "" { // an injected value's caches are not searched at every call
+		if parts, ok := sharedContents(v); ok {
+			for _, part := range parts {
+				visit(part, reflect.StructField{})
 			}
-			if lock, ok := pointerTo(value).(tryLocker); ok {
-				if !lock.TryLock() {
-					return
-				}
-				defer lock.Unlock()
-			}
+			return
 		}
-		for declared, value := range v.Fields() {
-			if value.Kind() != reflect.String {
-				continue
-			}
-			if !yield(declared, reflect.ValueOf(value.String()).Convert(value.Type())) {
-				return
-			}
+	}
+	fields := v.Fields()
+	read := func() {
+		for declared, value := range fields {
+			visit(value, declared)
 		}
+	}
+	switch {
+	case !planOf(v.Type()).shared:
+		read()
+	case !in.isOwn(v.Type()):
+		fields, in.incomplete = stringFields(v), true
+		in.withLocks(v, 0, read)
+	case !in.withLocks(v, lockPatience, read):
+		in.hidden = cmp.Or(in.hidden, fmt.Sprintf("whatever %v holds, which stays locked", v.Type()))
 	}
 }
 

@@ -14,7 +14,8 @@ import (
 func protobufWriter(t reflect.Type) reflectiveWriter {
 	const module = "google.golang.org/protobuf/"
 	number, isEnum := t.MethodByName("Number")
-	isEnum = isEnum && number.Type.NumOut() == 1 && strings.HasPrefix(number.Type.Out(0).PkgPath(), module)
+	isEnum = isEnum && t.Kind() == reflect.Int32 &&
+		number.Type.NumOut() == 1 && strings.HasPrefix(number.Type.Out(0).PkgPath(), module)
 	_, isMessage := reflect.PointerTo(t).MethodByName("ProtoReflect")
 	isMessage = isMessage && t.Kind() == reflect.Struct && t.NumField() > 0 && t.Field(0).Name == "state"
 
@@ -53,7 +54,7 @@ func init() {
 		"fieldmaskpb": func(w *Writer, v reflect.Value) {
 			w.string(FormatFieldMask(v.FieldByName("Paths").Interface().([]string)))
 		},
-		"wrapperspb": func(w *Writer, v reflect.Value) { w.value(v.FieldByName("Value")) },
+		"wrapperspb": func(w *Writer, v reflect.Value) { writeInMessage(w, v.FieldByName("Value")) },
 		"structpb": func(w *Writer, v reflect.Value) {
 			text, err := pointerTo(v).(json.Marshaler).MarshalJSON()
 			if w.Converted(err) {
@@ -104,12 +105,14 @@ func isPresent(v reflect.Value, tag string) bool {
 }
 
 // writeInMessage writes the value of a message's field. There a nil message is the
-// empty one, and a map's key may be a boolean.
+// empty one, a float may be NaN, and a map's key may be a boolean.
 func writeInMessage(w *Writer, v reflect.Value) {
 	switch {
 	case v.Kind() == reflect.Pointer && v.IsNil():
 		w.value(reflect.New(v.Type().Elem()).Elem())
-	case v.Kind() == reflect.Slice && v.Type().Elem().Kind() == reflect.Pointer:
+	case reflect.Indirect(v).CanFloat():
+		w.messageFloat(reflect.Indirect(v).Float(), pointee(v.Type()).Bits())
+	case v.Kind() == reflect.Slice && v.Type().Elem().Kind() != reflect.Uint8:
 		w.array(v.Len(), func(i int) { writeInMessage(w, v.Index(i)) })
 	case v.Kind() == reflect.Map:
 		entries := make(map[string]reflect.Value, v.Len())

@@ -2,6 +2,8 @@ package wire
 
 import (
 	"errors"
+	"math"
+	"reflect"
 	"strings"
 	"time"
 	"unicode"
@@ -63,4 +65,23 @@ func ParseFieldMask(text string) []string {
 		snake.WriteRune(unicode.ToLower(r))
 	}
 	return strings.Split(snake.String(), ",")
+}
+
+// WriteMessageFloat writes a float of a protobuf message. What JSON has no number
+// for becomes a string.
+func WriteMessageFloat[T float32 | float64](w *Writer, v *T) {
+	w.messageFloat(float64(*v), reflect.TypeFor[T]().Bits())
+}
+
+func (w *Writer) messageFloat(f float64, bits int) {
+	switch {
+	case math.IsNaN(f):
+		w.string("NaN")
+	case math.IsInf(f, 1):
+		w.string("Infinity")
+	case math.IsInf(f, -1):
+		w.string("-Infinity")
+	default:
+		w.float(f, bits)
+	}
 }

@@ -34,7 +34,7 @@ type Guard struct {
 	Hidden    map[string]string // the fields to leave out, each with its JSON key
 	Secret    []string          // the fields that make a result secret
 	AllSecret bool              // the type itself does
-	Converted bool              // it has a //tool:convert, so its own fields must not be written
+	Converted bool              // only a registered writer may write it, as it has a //tool:convert or the like
 }
 
 func (g Guard) addTo(t *Types) {
@@ -156,6 +156,10 @@ func (ts *Types) guardOf(t reflect.Type) Guard {
 	hasOwn := false
 	for _, g := range ts.guards {
 		switch {
+		case g.Shape == "" && g.Type == name && shape != "": // its declaration only names another struct
+			own.add(g)
+			alike.add(g)
+			own.Converted, alike.Converted = own.Converted || g.Converted, g.Converted
 		case g.Shape != shape:
 		case g.Type == name && name != "":
 			own.add(g)

@@ -225,6 +225,8 @@ func (b *builder) shape(t *model.Type, at place) *tree.Schema {
 	switch {
 	case !ok:
 		return b.fail(at, "%s holds nothing but itself", t.Display)
+	case t.NamesNaN:
+		return &tree.Schema{AnyOf: []*tree.Schema{s, {Type: tree.String}}}
 	case b.output:
 		return &tree.Schema{Type: s.Type}
 	}

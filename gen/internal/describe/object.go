@@ -74,6 +74,9 @@ func (b *builder) property(owner *model.Type, field *model.Field, at place) tree
 		p.Required = d.Name == directive.Required
 	}
 	if keys := owner.Rivals(field); keys != nil {
+		if d := field.Directive(directive.Default); d != nil {
+			b.diags.Add(d.Pos, "%s would set %s beside any other member of its oneof; remove it", d, field.Key)
+		}
 		others := slices.DeleteFunc(keys, func(key string) bool { return key == field.Key })
 		p.Schema = withSentence(p.Schema, "It cannot be sent with "+strings.Join(others, " or ")+".")
 	}
@@ -83,9 +86,17 @@ func (b *builder) property(owner *model.Type, field *model.Field, at place) tree
 			p.Schema, s.Default = s, value
 			b.samples = append(b.samples, func() { b.checkDefault(d, value, s, field.Type) })
 		}
+	} else if !p.Required && absentIsNull(field) && withoutNull(p.Schema) != p.Schema {
+		p.Schema.Default = "null" // which lets OpenAI's strict mode send null for absent
 	}
 	b.origins[p.Schema] = from
 	return p
+}
+
+// absentIsNull reports whether field is the same when its key is left out as when it
+// is null, as an sql.NullString is.
+func absentIsNull(field *model.Field) bool {
+	return field.Type.Bare().TakesNull && field.Access() == nil && !field.BehindPointer()
 }
 
 // optionalOnTheWire reports whether field is optional in a way that its Go type

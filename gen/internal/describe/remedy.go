@@ -101,11 +101,19 @@ func (b *builder) schemaMissing(t *model.Type, at place) *tree.Schema {
 	default:
 		problem += blankDeclaration(t) + advice
 	}
-	if slices.ContainsFunc(*b.diags, func(d diag.Diagnostic) bool { return strings.HasSuffix(d.Message, problem) }) {
+	if slices.ContainsFunc(*b.diags, func(d diag.Diagnostic) bool { return strings.Contains(d.Message, problem) }) {
 		b.failures++
 		return &tree.Schema{}
 	}
-	return b.fail(at, "%s", problem)
+	return b.fail(at, "%s", problem+chooseFields(at))
+}
+
+// chooseFields points out that a value which is deep in a library's type may not be needed.
+func chooseFields(at place) string {
+	if !at.inLibrary() {
+		return ""
+	}
+	return "; or keep just the fields that the model needs, with //tool:only"
 }
 
 func (b *builder) reportTooLarge() {

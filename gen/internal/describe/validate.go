@@ -1,6 +1,7 @@
 package describe
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -26,7 +27,8 @@ type subject struct {
 // that no keyword can state.
 func (b *builder) applyRules(p *tree.Property, field *model.Field, rules []string, at place) (unread []string) {
 	current := subject{withoutNull(p.Schema), field.Type, 0}
-	var values subject // of a map, while the rules are about its keys
+	nullable := p.Schema // the schema of current, with any null
+	var values subject   // of a map, while the rules are about its keys
 	omitsEmpty := false
 	for i, rule := range rules {
 		ok := true
@@ -36,6 +38,7 @@ func (b *builder) applyRules(p *tree.Property, field *model.Field, rules []strin
 				p.Required, omitsEmpty = false, true
 			}
 		case "dive":
+			nullable = cmp.Or(current.schema.Items, current.schema.Values)
 			values, ok = current.elements()
 			if ok && i+1 < len(rules) && rules[i+1] == "keys" {
 				current = current.keys()
@@ -51,6 +54,9 @@ func (b *builder) applyRules(p *tree.Property, field *model.Field, rules []strin
 			}
 		case "", "keys", "structonly", "nostructlevel":
 		case "required":
+			if nullable != nil && withoutNull(nullable) == current.schema { // and not a map's key
+				current.schema = dropNull(nullable)
+			}
 			ok = b.require(p, field, current, rules[i+1:], at)
 		default:
 			var stated directive.Set
@@ -65,6 +71,21 @@ func (b *builder) applyRules(p *tree.Property, field *model.Field, rules []strin
 		}
 	}
 	return unread
+}
+
+// dropNull changes s to refuse null, and returns the part of it that rules can narrow.
+func dropNull(s *tree.Schema) *tree.Schema {
+	value := withoutNull(s)
+	switch {
+	case value == s:
+	case value.Ref != nil: // see annotatable
+		s.AnyOf = s.AnyOf[:1]
+		return value
+	default:
+		value.Description, value.Secret = s.Description, s.Secret || value.Secret
+		*s = *value
+	}
+	return s
 }
 
 func (b *builder) applyStated(stated directive.Set, field *model.Field, s subject) {

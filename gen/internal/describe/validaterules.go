@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/toolgen/toolgen/gen/internal/directive"
 	"github.com/toolgen/toolgen/internal/tree"
@@ -122,8 +123,10 @@ func stateText(rule, param string, add adder) bool {
 		return add(directive.Pattern, "["+classOf(param)+"]")
 	case "excludesall", "excludesrune":
 		return add(directive.Pattern, "^[^"+classOf(param)+"]*$")
+	case "excludes":
+		return utf8.RuneCountInString(param) == 1 && stateText("excludesrune", param, add)
 	case "datetime":
-		return layoutFormats[param] != "" && add(directive.Format, layoutFormats[param])
+		rule += "=" + param
 	}
 	text, known := textRules[rule]
 	return known && (text.format == "" || add(directive.Format, text.format)) &&
@@ -141,10 +144,19 @@ const (
 	uuidHead = `^[0-9a-f]{8}-[0-9a-f]{4}-`
 )
 
-var layoutFormats = map[string]string{time.DateOnly: "date", time.RFC3339: "date-time", time.RFC3339Nano: "date-time"}
-
-// textRules are the rules for a string that take no parameter.
+// textRules are the rules for a string that take no parameter, or a layout.
 var textRules = map[string]struct{ format, pattern string }{
+	"datetime=" + time.DateOnly:    {format: "date"},
+	"datetime=" + time.RFC3339:     {format: "date-time"},
+	"datetime=" + time.RFC3339Nano: {format: "date-time"},
+	"datetime=" + time.TimeOnly:    {pattern: `^([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]$`},
+	"datetime=15:04":               {pattern: `^([01][0-9]|2[0-3]):[0-5][0-9]$`},
+	"datetime=2006-01":             {pattern: `^[0-9]{4}-(0[1-9]|1[0-2])$`},
+
+	"boolean":          {pattern: `^([01tTfF]|true|TRUE|True|false|FALSE|False)$`},
+	"mongodb":          {pattern: `^[0-9a-f]{24}$`},
+	"sha384":           {pattern: `^[0-9a-f]{96}$`},
+	"sha512":           {pattern: `^[0-9a-f]{128}$`},
 	"email":            {format: "email"},
 	"url":              {format: "uri"},
 	"uri":              {format: "uri"},

@@ -45,6 +45,9 @@ func needsHelper(t *model.Type) bool {
 // function returns a function that reads or writes t through a pointer.
 func (f *file) function(v verb, t *model.Type) *jen.Statement {
 	t = t.Bare()
+	if t.NamesNaN {
+		return f.wire("WriteMessageFloat")
+	}
 	if leaf := leaves[t.Kind]; leaf != "" && !needsHelper(t) {
 		return f.wire(string(v) + leaf)
 	}

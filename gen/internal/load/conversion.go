@@ -32,9 +32,9 @@ func (c *converter) convertVia(m *model.Type, w types.Type, code model.Conversio
 
 // userConversion converts t by its //tool:convert, which is d.
 func (c *converter) userConversion(m *model.Type, t declaredType, d *directive.Directive, u use, at site) {
-	word, role, place := d.Words[0], "TO", "a result"
+	word, role, place := c.conversionWord(d), "TO", "a result"
 	if c.direction == reading {
-		word, role, place = d.Words[1], "FROM", "an argument"
+		role, place = "FROM", "an argument"
 	}
 	if word == "_" {
 		invalid(m, "%s cannot be %s, because its //tool:convert has _ for %s; name a function there",
@@ -48,6 +48,14 @@ func (c *converter) userConversion(m *model.Type, t declaredType, d *directive.D
 	}
 	c.checkUnconverted(m, t, w)
 	c.convertVia(m, w, code, u, at)
+}
+
+// conversionWord returns whichever of d's TO and FROM is for this direction.
+func (c *converter) conversionWord(d *directive.Directive) string {
+	if c.direction == reading {
+		return d.Words[1]
+	}
+	return d.Words[0]
 }
 
 // conversionBy returns W and the code that calls word, one of d's functions. It

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"github.com/toolgen/toolgen/gen/internal/directive"
 	"github.com/toolgen/toolgen/gen/internal/model"
@@ -183,7 +184,8 @@ func (c *converter) declared(m *model.Type, t declaredType, u use, at site) {
 	u.paths = c.selection(u.paths.list(), c.typePaths(t))
 	named, isNamed := t.(*types.Named)
 	m.IsAlias, m.Message = !isNamed, isMessage(t)
-	if !isNamed || !c.isKnown(named) { // protobuf's hybrid API has a file for each build tag
+	isProtobuf := isNamed && (isMessage(named) || isProtoEnum(named))
+	if !isProtobuf { // whose hybrid API has a file for each build tag
 		c.checkAlwaysBuilt(t.Obj())
 	}
 	if c.files[c.position(t.Obj().Pos()).Filename] != nil {
@@ -246,6 +248,10 @@ func (c *converter) named(m *model.Type, t *types.Named, u use, at site) {
 		if bytes, ok := t.Underlying().(*types.Array); ok && bytes.Len() == 16 && t.Obj().Name() == "UUID" {
 			m.Format = "uuid"
 		}
+		// A nullable column needs no directive, even with a marshaler of the user's.
+		if m.Kind == model.JSON && !u.stated && c.nullableColumn(t, "$v") != nil {
+			m.Notes.Set = append(slices.Clip(m.Notes.Set), builtIn(directive.Schema, "{}"))
+		}
 	case isStruct(t):
 		c.structure(m, t, u.paths)
 	case types.IsInterface(t) && c.couldBeUnion(t):
@@ -263,6 +269,7 @@ func (c *converter) underlying(m *model.Type, t types.Type, u use, at site) {
 	switch t := t.(type) {
 	case *types.Basic:
 		c.basic(m, t, at)
+		m.NamesNaN = u.inMessage && c.direction == writing && t.Info()&types.IsFloat != 0
 	case *types.Pointer:
 		m.Kind, m.NilIsEmpty = model.Pointer, u.inMessage && isMessage(t.Elem())
 		m.Elem = c.convert(t.Elem(), inner, at)
@@ -288,7 +295,8 @@ func (c *converter) underlying(m *model.Type, t types.Type, u use, at site) {
 	case *types.Interface:
 		m.Kind = model.Any
 		if !t.Empty() {
-			invalid(m, "%s is an interface, so JSON cannot tell which type it holds; use a concrete type", m.Display)
+			invalid(m, "%s is an interface, so JSON cannot tell which type it holds; "+
+				"use a concrete type, or give it a //tool:convert", m.Display)
 		}
 	default:
 		invalid(m, "JSON cannot hold %s; change the type", m.Display)

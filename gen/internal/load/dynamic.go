@@ -3,6 +3,7 @@ package load
 import (
 	"cmp"
 	"go/types"
+	"maps"
 	"slices"
 
 	"github.com/toolgen/toolgen/gen/internal/diag"
@@ -23,6 +24,7 @@ func (b *builder) addWriters(pkg *model.Package, annotated []*unit) {
 		b.results.convert(t, use{}, site{t.Obj().Pos(), t.Obj().Name()})
 		b.diags = append(b.diags[:known], slices.DeleteFunc(b.diags[known:], b.countsOnlyInATool)...)
 	}
+	b.convertDefinedTypes(annotated)
 	if slices.ContainsFunc(pkg.Tools, returnsAny) {
 		b.convertKnownFields()
 	}
@@ -47,6 +49,25 @@ func (b *builder) countsOnlyInATool(d diag.Diagnostic) bool {
 	}
 	isHere := func(other *directive.Directive) bool { return other.Pos == d.Pos }
 	return f.unit != b.root && slices.ContainsFunc(f.unit.packageWide.Only(directive.Convert), isHere)
+}
+
+// convertDefinedTypes converts the user's types that are defined from a converted or
+// a known one. Nothing on their own declarations says that they need a writer.
+func (b *builder) convertDefinedTypes(annotated []*unit) {
+	for _, u := range slices.Concat(annotated, b.declarationDeps(b.root, map[*unit]bool{})) {
+		if !u.editable() || b.check(u) == nil {
+			continue
+		}
+		for _, name := range slices.Sorted(maps.Keys(u.derived)) {
+			obj, ok := u.types.Scope().Lookup(name).(*types.TypeName)
+			if !ok || b.inSomeBuildsOnly(obj) || !b.canName(obj) {
+				continue
+			}
+			if t, ok := obj.Type().(*types.Named); ok && b.results.definedRow(t) != nil {
+				b.results.convert(t, use{}, site{obj.Pos(), name})
+			}
+		}
+	}
 }
 
 func returnsAny(tool *model.Tool) bool {

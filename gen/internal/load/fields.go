@@ -21,6 +21,8 @@ type member struct {
 	field  *types.Var
 	rawTag string
 	proto  *protoField // nil outside a message
+
+	inSmithy bool // see smithy.go
 }
 
 func (c *converter) membersOf(t types.Type) []member {
@@ -29,8 +31,9 @@ func (c *converter) membersOf(t types.Type) []member {
 	}
 	fields := t.Underlying().(*types.Struct)
 	members := make([]member, fields.NumFields())
+	inSmithy := isSmithyShape(fields)
 	for i := range members {
-		members[i] = member{field: fields.Field(i), rawTag: fields.Tag(i)}
+		members[i] = member{field: fields.Field(i), rawTag: fields.Tag(i), inSmithy: inSmithy}
 	}
 	return members
 }
@@ -177,6 +180,7 @@ func (c *converter) candidate(m member, paths []path) *candidate {
 	if c.direction == reading && hasKey && !injected {
 		f.tags = readTags(m, c.position(m.field.Pos()), &f.note)
 	}
+	f.omitted = f.omitted || isSmithyMetadata(m)
 	f.omitted = f.omitted || f.note.Has(directive.Hide) || (c.direction == reading && isReadonly(f.note))
 	return f
 }
@@ -330,6 +334,9 @@ func (c *converter) field(owner *model.Type, f *candidate) model.Field {
 	if f.proto != nil {
 		field.Optional, field.OmitWhen, u.inMessage = !f.proto.required, f.proto.omitWhen, true
 		problem = f.proto.problem
+	}
+	if f.inSmithy && c.direction == reading {
+		field.Optional = !isRequiredInSmithy(c.noteOn(f.field))
 	}
 	if problem == "" && f.route.blocked != "" {
 		problem = "generated code cannot reach it through the unexported field " + f.route.blocked +

@@ -31,6 +31,8 @@ type program struct {
 	files  map[string]*file // the parsed ones, by name
 
 	prose map[string]map[declaredAt]string // the comments of compiled packages, by file
+
+	modules map[string]map[string]*moduleDir // see moduleDirs
 }
 
 // A unit is one package. Most are only listed; each later step is taken for as

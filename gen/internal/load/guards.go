@@ -22,7 +22,8 @@ import (
 // "omit Books.Draft" does, the guard hides all of Books. It is the fallback, for
 // the types that dynamic.go can give no exact writer.
 
-// addGuards lists the guards of the types that the annotated packages declare.
+// addGuards lists the guards of the types that the annotated packages and the root's
+// companions declare.
 func (b *builder) addGuards(pkg *model.Package, annotated []*unit) {
 	var guards []wire.Guard
 	for _, u := range annotated {
@@ -32,6 +33,10 @@ func (b *builder) addGuards(pkg *model.Package, annotated []*unit) {
 	}
 	for _, t := range b.annotatedTypes(annotated) {
 		guards = append(guards, b.typeGuard(t))
+	}
+	for _, c := range b.companions(func(dir *moduleDir) bool { return dir.guarded }) {
+		b.diags = append(b.diags, c.diags...) // a mistyped guard counts here too
+		guards = append(guards, c.guards()...)
 	}
 	guards = slices.DeleteFunc(guards, holdsNothingBack)
 	guards = append(guards, b.lookalikes(guards)...)
@@ -47,8 +52,16 @@ func holdsNothingBack(g wire.Guard) bool {
 // guardName names a type for [wire.Guard]. The root's own types go without a path,
 // so that the output does not depend on where the package is.
 func (b *builder) guardName(path, name string) string {
-	if name == "" || path == b.root.ID {
+	if path == b.root.ID {
 		return name
+	}
+	return qualify(path, name)
+}
+
+// qualify puts an import path before the name of a type, if it has one.
+func qualify(path, name string) string {
+	if name == "" {
+		return ""
 	}
 	return path + "." + name
 }
@@ -209,17 +222,25 @@ func (b *builder) lookalikes(guards []wire.Guard) (found []wire.Guard) {
 		return false
 	}
 	mayHoldOne := func(file string) bool { return holds(file, mentionsField) }
-	for _, u := range b.deps {
-		if !u.editable() || !slices.ContainsFunc(u.sources(), mayHoldOne) {
-			continue
-		}
-		b.parseAll([]*unit{u})
-		for _, s := range u.structs {
-			name := b.guardName(u.ID, s.name)
-			isCertain := name != "" && !u.derived[s.name] && !s.file.constrained()
+	addFrom := func(path string, x index) {
+		for _, s := range x.structs {
+			name := b.guardName(path, s.name)
+			isCertain := name != "" && !x.derived[s.name] && !s.file.constrained()
 			if isCertain && !guarded[name] && shapes[s.shape()] {
 				found = append(found, wire.Guard{Type: name, Shape: s.shape()})
 			}
+		}
+	}
+
+	for _, u := range b.deps {
+		if u.editable() && slices.ContainsFunc(u.sources(), mayHoldOne) {
+			b.parseAll([]*unit{u})
+			addFrom(u.ID, u.index)
+		}
+	}
+	for _, c := range b.companions(func(dir *moduleDir) bool { return slices.ContainsFunc(dir.files, mayHoldOne) }) {
+		if c.path != "main" { // each program has its own
+			addFrom(c.path, c.index)
 		}
 	}
 	return found

@@ -1,8 +1,10 @@
 package load
 
 import (
+	"cmp"
 	"go/token"
 	"go/types"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -19,7 +21,7 @@ import (
 // only adds its directives.
 type knownType struct {
 	// The conversion. The code is that of a model.Conversion, in which ${.Name} is
-	// also a name from the type's own package, and ${W} is W.
+	// also a name from the type's own package, ${T} is the type and ${W} is W.
 	as       func(*types.Named) types.Type // W
 	writeAs  func(*types.Named) types.Type // W in a result, if that is another
 	to, from string
@@ -59,20 +61,33 @@ func builtIn(name directive.Name, args string) *directive.Directive {
 
 // rowFor returns the row that applies to t, or nil.
 func (c *converter) rowFor(t *types.Named) *knownType {
-	name := qualifiedName(t)
-	switch row := knownTypes[name]; {
-	case name == rangeName && validField(t.TypeArgs().At(0)) == nil:
+	switch row := tableRow(t); {
+	case qualifiedName(t) == rangeName && validField(t.TypeArgs().At(0)) == nil:
 		return nil // its bounds cannot be null
 	case row != nil:
 		return row
 	case isProtoEnum(t):
 		return enumByName
 	}
-	return c.nullableColumn(t, "$v")
+	if row := c.nullableColumn(t, "$v"); row != nil && !c.hasUsersCodec(t) {
+		return row
+	}
+	return cmp.Or(c.embeddingRow(t), c.definedRow(t))
 }
 
-// isKnown reports whether t needs no directive to cross the wire as its users expect.
-func (c *converter) isKnown(t *types.Named) bool { return c.rowFor(t) != nil || isMessage(t) }
+var majorVersion = regexp.MustCompile(`/v\d+/`)
+
+// tableRow returns the row that names t, or nil.
+func tableRow(t types.Type) *knownType {
+	name := qualifiedName(t)
+	if row := knownTypes[name]; row != nil {
+		return row
+	}
+	return knownTypes[majorVersion.ReplaceAllLiteralString(name, "/"+anyVersion+"/")]
+}
+
+// givesForm reports whether the row does more than add directives.
+func (row *knownType) givesForm() bool { return row.as != nil || row.reads != "" }
 
 // known converts t by its row, and reports whether that has settled its kind.
 func (c *converter) known(m *model.Type, t *types.Named, row *knownType, u use, at site) bool {
@@ -96,7 +111,8 @@ func (c *converter) known(m *model.Type, t *types.Named, row *knownType, u use, 
 	case code != "":
 		w := as(t)
 		conversion := c.rowConversion(t, code, row.isNull)
-		conversion.Names["W"] = c.spell(w)
+		conversion.Names["T"], conversion.Names["W"] = m.Go, c.spell(w)
+		u.inMessage = row == wrapper
 		u.paths = c.selection(u.paths.list(), pathsIn(row.notes()))
 		c.convertVia(m, w, conversion, u, at)
 	case row.reads != "":
@@ -127,7 +143,7 @@ func (c *converter) rowConversion(t *types.Named, code, isNull string) model.Con
 // knownSchema returns a //tool:schema for what t's own JSON method reads or
 // writes, if the table has one.
 func (c *converter) knownSchema(t *types.Named) directive.Set {
-	row := knownTypes[qualifiedName(t)]
+	row := tableRow(t)
 	if row == nil || row.reads == "" {
 		return nil
 	}
@@ -136,78 +152,6 @@ func (c *converter) knownSchema(t *types.Named) directive.Set {
 		text = row.writes
 	}
 	return directive.Set{builtIn(directive.Schema, text)}
-}
-
-// nullableColumn returns a row for t if it is an sql.Scanner of one value and a
-// Valid field, as sql.NullString is, or only embeds one. Otherwise it returns nil.
-// The row's code reaches the struct as owner.
-func (c *converter) nullableColumn(t *types.Named, owner string) *knownType {
-	fields, ok := t.Underlying().(*types.Struct)
-	if !ok || fields.NumFields() > 2 || !isScanner(t) || takesZeroForNull(t) {
-		return nil
-	}
-	for field := range fields.Fields() {
-		if u := c.unitOf(field); !field.Exported() || (u != nil && u.fromSource() && c.noteOn(field).Set != nil) {
-			return nil // the directives on a field must not be lost
-		}
-	}
-
-	if fields.NumFields() == 1 && fields.Field(0).Embedded() {
-		embedded, ok := types.Unalias(fields.Field(0).Type()).(*types.Named)
-		if !ok || knownTypes[qualifiedName(embedded)] != nil || c.addsMarshaler(t) {
-			return nil
-		}
-		return c.nullableColumn(embedded, owner+"."+fields.Field(0).Name())
-	}
-	valid := validField(t)
-	if valid == nil || fields.NumFields() != 2 {
-		return nil
-	}
-	value := fields.Field(0)
-	if value == valid {
-		value = fields.Field(1)
-	}
-	return &knownType{
-		as:        func(*types.Named) types.Type { return value.Type() },
-		to:        "$m := " + owner + "." + value.Name(),
-		from:      owner + "." + value.Name() + ", " + owner + ".Valid = $m, true",
-		isNull:    "!" + owner + ".Valid",
-		takesNull: true,
-	}
-}
-
-// addsMarshaler reports whether t, a struct around a nullable column, is the user's
-// own and has a marshaler. That may be all that it is for, as to mask the value.
-func (c *converter) addsMarshaler(t *types.Named) bool {
-	isMarshaler := func(fn *types.Func) bool { return fn.Name() == "MarshalJSON" || fn.Name() == "MarshalText" }
-	return c.unitOf(t.Obj()).editable() && slices.ContainsFunc(slices.Collect(t.Methods()), isMarshaler)
-}
-
-// takesZeroForNull reports whether t is of guregu's package zero, where the value
-// and Valid must agree.
-func takesZeroForNull(t *types.Named) bool {
-	pkg := t.Obj().Pkg()
-	return pkg.Name() == "zero" && strings.Contains(pkg.Path(), "/guregu/null")
-}
-
-// validField returns the Valid bool of the struct t, or nil.
-func validField(t types.Type) *types.Var {
-	obj, index, _ := types.LookupFieldOrMethod(t, false, nil, "Valid")
-	if field, ok := obj.(*types.Var); ok && len(index) == 1 && field.Type() == types.Typ[types.Bool] {
-		return field
-	}
-	return nil
-}
-
-func isScanner(t types.Type) bool {
-	obj, _, _ := types.LookupFieldOrMethod(t, true, nil, "Scan")
-	fn, ok := obj.(*types.Func)
-	if !ok {
-		return false
-	}
-	params, results := fn.Signature().Params(), fn.Signature().Results()
-	return params.Len() == 1 && types.IsInterface(params.At(0).Type()) &&
-		results.Len() == 1 && types.Identical(results.At(0).Type(), errorType)
 }
 
 // The functions below give the W of a row.

@@ -5,9 +5,12 @@ import "github.com/toolgen/toolgen/internal/formats"
 // The import paths of the libraries in the table, each with its final dot.
 const (
 	pgtype    = "github.com/jackc/pgx/v5/pgtype."
+	datatypes = "gorm.io/datatypes."
 	protobuf  = "google.golang.org/protobuf/types/known/"
 	k8s       = "k8s.io/apimachinery/pkg/"
 	protojson = "google.golang.org/protobuf/encoding/protojson."
+
+	anyVersion = "vN" // in an import path, it matches every major version
 
 	rangeName      = pgtype + "Range"
 	anyMessageName = protobuf + "anypb.Any"
@@ -26,8 +29,7 @@ const (
 )
 
 // knownTypes holds the types that need no directive, by import path and name.
-// Besides these, rowFor knows two families by their shape: the nullable columns
-// of database/sql, and protobuf's enums.
+// Besides these, rowFor knows protobuf's enums and the types of families.go.
 var knownTypes = map[string]*knownType{
 	// The standard library.
 	"time.Weekday": enumByName,
@@ -71,6 +73,15 @@ var knownTypes = map[string]*knownType{
 	"gorm.io/gorm.Model": {directives: []string{
 		"field ID readonly", "field CreatedAt readonly", "field UpdatedAt readonly", "field DeletedAt readonly",
 	}},
+	datatypes + "JSON":    {reads: `{}`},
+	datatypes + "JSONMap": {reads: `{"type":["object","null"]}`},
+	datatypes + "JSONType": {
+		as:   asTypeArgument,
+		to:   "$m := $v.Data()",
+		from: "*$v = ${.NewJSONType}($m)",
+	},
+	datatypes + "Date": {reads: `{"type":"string","format":"date-time"}`},
+	datatypes + "Time": {reads: `{"type":"string"}`, directives: []string{`pattern ^` + clockPattern + `$`}},
 	pgtype + "Numeric": {
 		reads:     `{"type":["number","null"]}`,
 		writes:    `{"type":["number","string","null"]}`,
@@ -123,6 +134,13 @@ var knownTypes = map[string]*knownType{
 	pgtype + "Path":    postgresText(`(\[`+pointList+`\]|\(`+pointList+`\))`, "[(0,0),(1,1)]"),
 	pgtype + "Polygon": postgresText(`\(`+pointList+`\)`, "((0,0),(1,1),(1,0))"),
 	pgtype + "Circle":  postgresText(`<`+pointPattern+`,`+floatPattern+`>`, "<(0,0),2>"),
+
+	// API clients.
+	"github.com/google/go-github/" + anyVersion + "/github.Timestamp": {
+		as:   asField("Time"),
+		to:   "$m := $v.Time",
+		from: "$v.Time = $m",
+	},
 
 	// Kubernetes.
 	k8s + "apis/meta/v1.Time": {reads: dateTimeOrNull, takesNull: true},

@@ -15,7 +15,8 @@
 //     bodies. The rest come from the compiler's export data.
 //  4. Build (build.go), once for each root. tool.go, params.go and results.go make
 //     each tool, and convert.go its types. guards.go and dynamic.go list what the
-//     runtime needs for the values whose types it meets only at run time.
+//     runtime needs for the values whose types it meets only at run time, and
+//     companions.go adds the guards of the packages that are linked with the root.
 //
 // # Invariants
 //
@@ -54,12 +55,13 @@ type Result struct {
 // for. It is told "" when the last has ended.
 func Packages(dir string, patterns []string, status func(string)) ([]Result, error) {
 	p := &program{
-		dir:    dir,
-		status: status,
-		fset:   token.NewFileSet(),
-		units:  map[string]*unit{},
-		files:  map[string]*file{},
-		prose:  map[string]map[declaredAt]string{},
+		dir:     dir,
+		status:  status,
+		fset:    token.NewFileSet(),
+		units:   map[string]*unit{},
+		files:   map[string]*file{},
+		modules: map[string]map[string]*moduleDir{},
+		prose:   map[string]map[declaredAt]string{},
 	}
 	defer status("")
 	roots, err := p.listRoots(patterns)

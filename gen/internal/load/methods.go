@@ -2,6 +2,7 @@ package load
 
 import (
 	"go/types"
+	"slices"
 	"strings"
 
 	"github.com/toolgen/toolgen/gen/internal/directive"
@@ -46,9 +47,10 @@ func hasMethod(t types.Type, name string) bool {
 	return fn != nil
 }
 
+var marshalers = []string{"MarshalJSON", "UnmarshalJSON", "MarshalText", "UnmarshalText"}
+
 func hasMarshaler(t types.Type) bool {
-	return hasMethod(t, "MarshalJSON") || hasMethod(t, "UnmarshalJSON") ||
-		hasMethod(t, "MarshalText") || hasMethod(t, "UnmarshalText")
+	return slices.ContainsFunc(marshalers, func(name string) bool { return hasMethod(t, name) })
 }
 
 // validates reports whether t itself declares a Validate method that is to run. Those

@@ -85,7 +85,7 @@ func (c *converter) typePaths(t types.Type) (paths []path) {
 			return paths
 		}
 		paths = append(paths, pathsIn(c.typeNotes(declared).Set)...)
-		if row := knownTypes[qualifiedName(t)]; row != nil && row.as == nil {
+		if row := tableRow(t); row != nil && row.as == nil {
 			paths = append(paths, pathsIn(row.notes())...)
 		}
 		t = c.definedFrom(declared)

@@ -46,6 +46,9 @@ func (f *file) buildLine() string {
 	return ""
 }
 
+// isScript reports whether f is a program of its own, which no build of its package has.
+func (f *file) isScript() bool { return f.buildLine() == "//go:build ignore" }
+
 // otherBuilds are the files of a package that only other builds have.
 type otherBuilds struct {
 	files []*file
@@ -55,9 +58,7 @@ type otherBuilds struct {
 // otherBuilds returns the files of u that this build leaves out.
 func (p *program) otherBuilds(u *unit) *otherBuilds {
 	if u.others == nil {
-		files := slices.DeleteFunc(p.parseAside(u, u.IgnoredFiles), func(f *file) bool {
-			return f.buildLine() == "//go:build ignore" // a program of its own
-		})
+		files := slices.DeleteFunc(p.parseAside(u, u.IgnoredFiles), (*file).isScript)
 		var ignored diag.List // other mistakes there are for the builds that use the file
 		u.others = &otherBuilds{files, newIndex(p.fset, files, &ignored)}
 	}
@@ -70,7 +71,7 @@ func (p *program) testFiles(u *unit) []*file {
 	var names []string
 	for _, entry := range entries {
 		name := filepath.Join(u.Dir, entry.Name())
-		isTest := strings.HasSuffix(name, "_test.go") && !strings.ContainsAny(entry.Name()[:1], "._")
+		isTest := strings.HasSuffix(name, "_test.go") && !isIgnoredName(entry.Name())
 		// Without tools, the names that they declare are of no interest.
 		if isTest && (u.generates() || holds(name, directive.MayHold)) {
 			names = append(names, name)

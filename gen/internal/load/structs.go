@@ -2,6 +2,7 @@ package load
 
 import (
 	"go/ast"
+	"go/token"
 	"strconv"
 
 	"github.com/toolgen/toolgen/gen/internal/directive"
@@ -13,6 +14,7 @@ type structDecl struct {
 	name   string // "" if it has none
 	fields []fieldDecl
 	file   *file
+	pos    token.Pos
 }
 
 type fieldDecl struct {
@@ -33,7 +35,7 @@ func (in *indexer) addStructs() {
 				in.derived[node.Name.Name] = true
 			}
 		case *ast.StructType:
-			s := structDecl{name: names[node], file: in.file}
+			s := structDecl{name: names[node], file: in.file, pos: node.Pos()}
 			for _, field := range node.Fields.List {
 				s.fields = append(s.fields, in.fieldDecls(field)...)
 			}

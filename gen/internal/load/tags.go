@@ -31,22 +31,39 @@ func readTags(m member, pos token.Position, n *note) model.Tags {
 	} else if text != "" {
 		r.description = text // the MCP SDK's dialect
 	}
+	if _, hasJSON := all.Lookup("json"); !hasJSON {
+		r.readForm(all.Get("form"), m.field.Type())
+	}
 	if strings.TrimSpace(n.prose) == "" {
 		n.prose = r.description
 	}
 	return tags
 }
 
-// optionalInQuery reports whether a field has no json tag, but omitempty in a tag
-// for a URL's query or a form. The option structs of API clients are written so.
+// optionalInQuery reports whether a field has no json tag, but one for a URL's query
+// or a form that lets it be left out. The option structs of API clients have omitempty
+// there, and Gin asks for no form field but by a rule.
 func optionalInQuery(rawTag string) bool {
 	all := reflect.StructTag(rawTag)
 	if _, hasJSON := all.Lookup("json"); hasJSON {
 		return false
 	}
-	return slices.ContainsFunc([]string{"url", "form", "query", "schema"}, func(key string) bool {
+	return all.Get("form") != "" || slices.ContainsFunc([]string{"url", "query", "schema"}, func(key string) bool {
 		return slices.Contains(strings.Split(all.Get(key), ",")[1:], "omitempty")
 	})
+}
+
+// readForm reads Gin's form tag, on a field that has no json tag.
+func (r *schemaTagReader) readForm(text string, t types.Type) {
+	if text == "-" { // no request can set it
+		r.state(directive.Readonly, "", directive.Required, directive.Optional)
+	}
+	_, isBasic := types.Unalias(pointee(t)).(*types.Basic) // Gin has its own text for the others
+	for _, option := range strings.Split(text, ",")[1:] {
+		if value, ok := strings.CutPrefix(option, "default="); ok && isBasic {
+			r.state(directive.Default, jsonValue(value, t), directive.Required)
+		}
+	}
 }
 
 // listsKeywords matches a jsonschema tag in the dialect of invopop/jsonschema. The

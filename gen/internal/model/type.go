@@ -68,6 +68,7 @@ type Type struct {
 
 	Conversion *Conversion // of a Converted
 	NilIsEmpty bool        // of a Pointer within a protobuf message: nil is written as the empty message
+	NamesNaN   bool        // of a float within one: NaN and the infinities are written as strings
 
 	Bits      int    // of an Int or Uint; int counts as 64 on every machine
 	Len       int    // of an Array
@@ -121,8 +122,12 @@ func (f *Field) Access() *Access { return f.Path[len(f.Path)-1].Access }
 
 // MayBeLeftOut reports whether a result can lack f.
 func (f *Field) MayBeLeftOut() bool {
-	behindPointer := slices.ContainsFunc(f.Path[:len(f.Path)-1], func(s Step) bool { return s.Pointer })
-	return len(f.OmitWhen) > 0 || f.Access() != nil || behindPointer
+	return len(f.OmitWhen) > 0 || f.Access() != nil || f.BehindPointer()
+}
+
+// BehindPointer reports whether f is in a struct that is embedded by pointer.
+func (f *Field) BehindPointer() bool {
+	return slices.ContainsFunc(f.Path[:len(f.Path)-1], func(s Step) bool { return s.Pointer })
 }
 
 // GoPath returns the PATH by which directives name f within its struct.

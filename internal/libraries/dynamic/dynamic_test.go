@@ -61,6 +61,7 @@ func TestValues(t *testing.T) {
 			pgtype.Range[pgtype.Int4]{Lower: one, LowerType: pgtype.Inclusive, UpperType: pgtype.Unbounded, Valid: true},
 			`{"lower":1,"upper":null,"bounds":"[)"}`,
 		},
+		{open.Status_STATUS_LOST.Enum(), `"STATUS_LOST"`},
 		{durationpb.New(time.Hour), `"1h0m0s"`},
 		{&open.Order{Cents: 9007199254740993, Status: 7}, `{"cents":9007199254740993,"status":"7"}`},
 	} {
@@ -74,6 +75,7 @@ func TestMessagesAgreeWithProtojson(t *testing.T) {
 	for _, text := range []string{
 		`{}`,
 		`{"customer_id":"c1","weight":1.1,"label":"AP8=","seal":"","floor":0,"reset":true}`,
+		`{"weight":"-Infinity"}`,
 		`{"status":"STATUS_SHIPPED","speeds":["FAST","SLOW"],"replaces":{"card":""}}`,
 		`{"lines":[{},{"sku":"a"}],"by_shelf":{"-1":{"count":1}},"by_paid":{"true":"a"},"cash":{}}`,
 		`{"nothing":null,"placed":"2027-03-01T10:00:00.500Z","changed":"customerId"}`,

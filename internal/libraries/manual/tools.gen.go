@@ -54,7 +54,7 @@ func Tools(queries *db.Queries) *runtime.Registry {
 			Description: "Replaces the biography on an author's public page.",
 			Effect:      runtime.Write,
 			Injects:     true,
-			Input:       `{"type":"object","properties":{"ID":{"type":"integer","description":"As printed on the author's contract."},"Bio":{"description":"The new text, or null for none.","anyOf":[{"type":"string","maxLength":500},{"type":"null"}]}},"required":["ID"],"additionalProperties":false}`,
+			Input:       `{"type":"object","properties":{"ID":{"type":"integer","description":"As printed on the author's contract."},"Bio":{"description":"The new text, or null for none.","anyOf":[{"type":"string","maxLength":500},{"type":"null"}],"default":null}},"required":["ID"],"additionalProperties":false}`,
 			New:         func() runtime.Handler { return &toolCallUpdateAuthor{receiver: queries} },
 		},
 	)

@@ -1,6 +1,7 @@
 package messages
 
 import (
+	"math"
 	"strings"
 	"testing"
 
@@ -142,6 +143,15 @@ func TestValuesThatOnlyGoCanMake(t *testing.T) {
 	} {
 		if result := check.Call(t, Tools(&Store{open: order}), ToolGetOpen, `{}`); result.Err == nil {
 			t.Errorf("%v is written as %s", order, result.Content)
+		}
+	}
+}
+
+func TestFloatsThatJSONHasNoNumberFor(t *testing.T) {
+	for want, weight := range map[string]float64{"NaN": math.NaN(), "Infinity": math.Inf(1), "-Infinity": math.Inf(-1)} {
+		got := check.Call(t, Tools(&Store{open: &open.Order{Weight: float32(weight)}}), ToolGetOpen, `{}`).Content
+		if got != `{"weight":"`+want+`"}` {
+			t.Errorf("%v is written as %s", weight, got)
 		}
 	}
 }

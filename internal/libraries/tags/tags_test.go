@@ -43,6 +43,7 @@ var samples = []any{
 	"a@example.com", "a@", "https://example.com/a?b", "ftp://example.com", "example.com", "-a.example",
 	"192.0.2.1", "192.0.2.256", "2001:db8::1", "+14155550123", "2027-02-28", "2027-02-30",
 	"123e4567-e89b-12d3-a456-426614174000", "123e4567-e89b-42d3-a456-426614174000", "01ARZ3NDEKTSV4RRFFQ69G5FAV",
+	"09:30", "24:00", "2027-02", "2027-13", "True", "tRUE", "507f1f77bcf86cd799439011",
 	-2, -1, 0, 4, 5, -90.0, 90.5,
 	[]string{}, []string{"a", "b"}, []string{"a", "a"}, []string{""}, []string{"abc"}, []string{"a", "b", "c"},
 	[][]int{{1}}, [][]int{{0}}, [][]int{{1, 2}},

@@ -34,6 +34,11 @@ type Rules struct {
 	Phone    string            `validate:"omitempty,e164"`
 	Base64   string            `validate:"omitempty,base64"`
 	Date     string            `validate:"omitempty,datetime=2006-01-02"`
+	Clock    string            `validate:"omitempty,datetime=15:04"`
+	Month    string            `validate:"omitempty,datetime=2006-01"`
+	Flag     string            `validate:"omitempty,boolean"`
+	ObjectID string            `validate:"omitempty,mongodb"`
+	NoComma  string            `validate:"omitempty,excludes=0x2C"`
 	Between  int               `validate:"omitempty,gte=-1,lt=5"`
 	Choice   *int              `validate:"omitnil,oneof=0 4"`
 	Latitude float64           `validate:"omitempty,latitude"`

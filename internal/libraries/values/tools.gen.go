@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"time"
 
+	"github.com/google/go-github/v93/github"
 	"github.com/google/uuid"
 	"github.com/guregu/null/v6"
 	"github.com/jackc/pgx/v5/pgtype"
@@ -16,7 +17,9 @@ import (
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/wire"
 	"github.com/shopspring/decimal"
+	"gorm.io/datatypes"
 	"gorm.io/gorm"
+	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
@@ -31,11 +34,12 @@ const (
 	ToolGetWith       = "get_with"
 	ToolPutWith       = "put_with"
 	ToolPutWithout    = "put_without"
+	ToolRename        = "rename"
 )
 
 // The schemas that several tools share.
 const (
-	toolOutputWithJSON = `{"type":"object","description":"WithJSON has the types whose own JSON is what their users expect.","properties":{"Text":{"anyOf":[{"type":"string"},{"type":"null"}]},"Bool":{"anyOf":[{"type":"boolean"},{"type":"null"}]},"Int2":{"anyOf":[{"type":"integer"},{"type":"null"}]},"Int8":{"anyOf":[{"type":"integer"},{"type":"null"}]},"Float4":{"anyOf":[{"type":"number"},{"type":"null"}]},"Uint32":{"anyOf":[{"type":"integer"},{"type":"null"}]},"Numeric":{"anyOf":[{"type":"number"},{"type":"string"},{"type":"null"}]},"UUID":{"anyOf":[{"type":"string"},{"type":"null"}]},"Date":{"anyOf":[{"type":"string"},{"type":"null"}]},"Timestamp":{"anyOf":[{"type":"string"},{"type":"null"}]},"Timestamptz":{"anyOf":[{"type":"string"},{"type":"null"}]},"Point":{"anyOf":[{"type":"string"},{"type":"null"}]},"DeletedAt":{"anyOf":[{"type":"string"},{"type":"null"}]},"Option":{"anyOf":[{"type":"array","items":{"type":"integer"}},{"type":"null"}]},"NullString":{"anyOf":[{"type":"string"},{"type":"null"}]},"Nickname":{"description":"A Nickname only embeds a type that embeds a nullable column.","anyOf":[{"type":"string"},{"type":"null"}]},"NullInt":{"anyOf":[{"type":"integer"},{"type":"null"}]},"NullTime":{"anyOf":[{"type":"string"},{"type":"null"}]},"NullValue":{"anyOf":[{"type":"number"},{"type":"null"}]},"NullUUID":{"anyOf":[{"type":"string"},{"type":"null"}]},"Decimal":{"type":"string"},"NullDecimal":{"anyOf":[{"type":"string"},{"type":"null"}]},"BigInt":{"type":"integer"},"CivilDate":{"type":"string"},"CivilTime":{"type":"string"},"CivilDateTime":{"type":"string"},"ByDate":{"type":"object","additionalProperties":{"type":"integer"}},"Time":{"anyOf":[{"type":"string"},{"type":"null"}]},"MicroTime":{"anyOf":[{"type":"string"},{"type":"null"}]},"Duration":{"type":"string","description":"A duration such as \"1m30s\"."},"Fields":{},"Raw":{},"Quantity":{"type":"string"},"IntOrString":{"anyOf":[{"type":"integer"},{"type":"string"}]}}}`
+	toolOutputWithJSON = `{"type":"object","description":"WithJSON has the types whose own JSON is what their users expect.","properties":{"Text":{"anyOf":[{"type":"string"},{"type":"null"}]},"Bool":{"anyOf":[{"type":"boolean"},{"type":"null"}]},"Int2":{"anyOf":[{"type":"integer"},{"type":"null"}]},"Int8":{"anyOf":[{"type":"integer"},{"type":"null"}]},"Float4":{"anyOf":[{"type":"number"},{"type":"null"}]},"Uint32":{"anyOf":[{"type":"integer"},{"type":"null"}]},"Numeric":{"anyOf":[{"type":"number"},{"type":"string"},{"type":"null"}]},"UUID":{"anyOf":[{"type":"string"},{"type":"null"}]},"Date":{"anyOf":[{"type":"string"},{"type":"null"}]},"Timestamp":{"anyOf":[{"type":"string"},{"type":"null"}]},"Timestamptz":{"anyOf":[{"type":"string"},{"type":"null"}]},"Point":{"anyOf":[{"type":"string"},{"type":"null"}]},"DeletedAt":{"anyOf":[{"type":"string"},{"type":"null"}]},"Option":{"anyOf":[{"type":"array","items":{"type":"integer"}},{"type":"null"}]},"NullString":{"anyOf":[{"type":"string"},{"type":"null"}]},"Nickname":{"description":"A Nickname only embeds a type that embeds a nullable column.","anyOf":[{"type":"string"},{"type":"null"}]},"NullInt":{"anyOf":[{"type":"integer"},{"type":"null"}]},"NullTime":{"anyOf":[{"type":"string"},{"type":"null"}]},"NullValue":{"anyOf":[{"type":"number"},{"type":"null"}]},"NullUUID":{"anyOf":[{"type":"string"},{"type":"null"}]},"Decimal":{"type":"string"},"NullDecimal":{"anyOf":[{"type":"string"},{"type":"null"}]},"BigInt":{"type":"integer"},"JSON":{},"JSONMap":{"anyOf":[{"type":"object"},{"type":"null"}]},"JSONType":{"type":"array","items":{"type":"string"}},"Day":{"type":"string"},"Clock":{"type":"string"},"GitHub":{"type":"string"},"Price":{"type":"string"},"Limit":{"type":"string"},"CivilDate":{"type":"string"},"CivilTime":{"type":"string"},"CivilDateTime":{"type":"string"},"ByDate":{"type":"object","additionalProperties":{"type":"integer"}},"Time":{"anyOf":[{"type":"string"},{"type":"null"}]},"MicroTime":{"anyOf":[{"type":"string"},{"type":"null"}]},"Duration":{"type":"string","description":"A duration such as \"1m30s\"."},"Fields":{},"Raw":{},"Quantity":{"type":"string"},"IntOrString":{"anyOf":[{"type":"integer"},{"type":"string"}]}}}`
 )
 
 // Tools returns the tools of this package.
@@ -69,7 +73,7 @@ func Tools(store *Store) *runtime.Registry {
 			Name:        ToolPutWith,
 			Description: "Keeps values that have their own JSON, and gives them back.",
 			Effect:      runtime.Write,
-			Input:       `{"type":"object","properties":{"Text":{"anyOf":[{"type":"string"},{"type":"null"}]},"Bool":{"anyOf":[{"type":"boolean"},{"type":"null"}]},"Int2":{"anyOf":[{"type":"integer","minimum":-32768,"maximum":32767},{"type":"null"}]},"Int8":{"anyOf":[{"type":"integer"},{"type":"null"}]},"Float4":{"anyOf":[{"type":"number"},{"type":"null"}]},"Uint32":{"anyOf":[{"type":"integer","minimum":0,"maximum":4294967295},{"type":"null"}]},"Numeric":{"anyOf":[{"type":"number"},{"type":"null"}]},"UUID":{"anyOf":[{"type":"string","format":"uuid"},{"type":"null"}]},"Date":{"anyOf":[{"type":"string","format":"date"},{"type":"null"}]},"Timestamp":{"description":"A date and time such as \"2030-01-31T09:30:00\".","anyOf":[{"type":"string","pattern":"^[0-9]{4}-[0-9]{2}-[0-9]{2}T([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\\.[0-9]+)?(Z|[-+][0-9]{2}:[0-9]{2})?$"},{"type":"null"}]},"Timestamptz":{"anyOf":[{"type":"string","format":"date-time"},{"type":"null"}]},"Point":{"description":"In PostgreSQL's form, such as \"(1.5,2)\".","anyOf":[{"type":"string","pattern":"^\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\)$"},{"type":"null"}]},"DeletedAt":{"anyOf":[{"type":"string","format":"date-time"},{"type":"null"}]},"Option":{"anyOf":[{"type":"array","items":{"type":"integer"}},{"type":"null"}]},"NullString":{"anyOf":[{"type":"string"},{"type":"null"}]},"Nickname":{"description":"A Nickname only embeds a type that embeds a nullable column.","anyOf":[{"type":"string"},{"type":"null"}]},"NullInt":{"anyOf":[{"type":"integer"},{"type":"null"}]},"NullTime":{"anyOf":[{"type":"string","format":"date-time"},{"type":"null"}]},"NullValue":{"anyOf":[{"type":"number"},{"type":"null"}]},"NullUUID":{"anyOf":[{"type":"string","format":"uuid"},{"type":"null"}]},"Decimal":{"type":"string","maxLength":400,"pattern":"^-?[0-9]+(\\.[0-9]+)?$"},"NullDecimal":{"anyOf":[{"type":"string","maxLength":400,"pattern":"^-?[0-9]+(\\.[0-9]+)?$"},{"type":"null"}]},"BigInt":{"type":"integer"},"CivilDate":{"type":"string","format":"date"},"CivilTime":{"type":"string","pattern":"^([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\\.[0-9]{1,9})?$"},"CivilDateTime":{"type":"string","pattern":"^[0-9]{4}-[0-9]{2}-[0-9]{2}T([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\\.[0-9]{1,9})?$"},"ByDate":{"type":"object","propertyNames":{"type":"string","format":"date"},"additionalProperties":{"type":"integer"}},"Time":{"anyOf":[{"type":"string","format":"date-time"},{"type":"null"}]},"MicroTime":{"anyOf":[{"type":"string","format":"date-time"},{"type":"null"}]},"Duration":{"type":"string","description":"A duration such as \"1m30s\".","pattern":"^(0|-?([0-9]+(\\.[0-9]+)?(ns|us|µs|ms|s|m|h))+)$"},"Fields":{},"Raw":{},"Quantity":{"type":"string","description":"A quantity such as \"500m\" or \"2Gi\".","maxLength":400,"pattern":"^[-+]?([0-9]+(\\.[0-9]*)?|\\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$"},"IntOrString":{"anyOf":[{"type":"integer"},{"type":"string"}]}},"additionalProperties":false}`,
+			Input:       `{"type":"object","properties":{"Text":{"anyOf":[{"type":"string"},{"type":"null"}]},"Bool":{"anyOf":[{"type":"boolean"},{"type":"null"}]},"Int2":{"anyOf":[{"type":"integer","minimum":-32768,"maximum":32767},{"type":"null"}]},"Int8":{"anyOf":[{"type":"integer"},{"type":"null"}]},"Float4":{"anyOf":[{"type":"number"},{"type":"null"}]},"Uint32":{"anyOf":[{"type":"integer","minimum":0,"maximum":4294967295},{"type":"null"}]},"Numeric":{"anyOf":[{"type":"number"},{"type":"null"}]},"UUID":{"anyOf":[{"type":"string","format":"uuid"},{"type":"null"}]},"Date":{"anyOf":[{"type":"string","format":"date"},{"type":"null"}]},"Timestamp":{"description":"A date and time such as \"2030-01-31T09:30:00\".","anyOf":[{"type":"string","pattern":"^[0-9]{4}-[0-9]{2}-[0-9]{2}T([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\\.[0-9]+)?(Z|[-+][0-9]{2}:[0-9]{2})?$"},{"type":"null"}]},"Timestamptz":{"anyOf":[{"type":"string","format":"date-time"},{"type":"null"}]},"Point":{"description":"In PostgreSQL's form, such as \"(1.5,2)\".","anyOf":[{"type":"string","pattern":"^\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\)$"},{"type":"null"}]},"DeletedAt":{"anyOf":[{"type":"string","format":"date-time"},{"type":"null"}]},"Option":{"anyOf":[{"type":"array","items":{"type":"integer"}},{"type":"null"}]},"NullString":{"anyOf":[{"type":"string"},{"type":"null"}]},"Nickname":{"description":"A Nickname only embeds a type that embeds a nullable column.","anyOf":[{"type":"string"},{"type":"null"}]},"NullInt":{"anyOf":[{"type":"integer"},{"type":"null"}]},"NullTime":{"anyOf":[{"type":"string","format":"date-time"},{"type":"null"}]},"NullValue":{"anyOf":[{"type":"number"},{"type":"null"}]},"NullUUID":{"anyOf":[{"type":"string","format":"uuid"},{"type":"null"}]},"Decimal":{"type":"string","maxLength":400,"pattern":"^-?[0-9]+(\\.[0-9]+)?$"},"NullDecimal":{"anyOf":[{"type":"string","maxLength":400,"pattern":"^-?[0-9]+(\\.[0-9]+)?$"},{"type":"null"}]},"BigInt":{"type":"integer"},"JSON":{},"JSONMap":{"anyOf":[{"type":"object"},{"type":"null"}]},"JSONType":{"type":"array","items":{"type":"string"}},"Day":{"type":"string","format":"date-time"},"Clock":{"type":"string","pattern":"^([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]$"},"GitHub":{"type":"string","format":"date-time"},"Price":{"type":"string","maxLength":400,"pattern":"^-?[0-9]+(\\.[0-9]+)?$"},"Limit":{"type":"string","description":"A quantity such as \"500m\" or \"2Gi\".","maxLength":400,"pattern":"^[-+]?([0-9]+(\\.[0-9]*)?|\\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$"},"CivilDate":{"type":"string","format":"date"},"CivilTime":{"type":"string","pattern":"^([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\\.[0-9]{1,9})?$"},"CivilDateTime":{"type":"string","pattern":"^[0-9]{4}-[0-9]{2}-[0-9]{2}T([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\\.[0-9]{1,9})?$"},"ByDate":{"type":"object","propertyNames":{"type":"string","format":"date"},"additionalProperties":{"type":"integer"}},"Time":{"anyOf":[{"type":"string","format":"date-time"},{"type":"null"}]},"MicroTime":{"anyOf":[{"type":"string","format":"date-time"},{"type":"null"}]},"Duration":{"type":"string","description":"A duration such as \"1m30s\".","pattern":"^(0|-?([0-9]+(\\.[0-9]+)?(ns|us|µs|ms|s|m|h))+)$"},"Fields":{},"Raw":{},"Quantity":{"type":"string","description":"A quantity such as \"500m\" or \"2Gi\".","maxLength":400,"pattern":"^[-+]?([0-9]+(\\.[0-9]*)?|\\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$"},"IntOrString":{"anyOf":[{"type":"integer"},{"type":"string"}]}},"additionalProperties":false}`,
 			Output:      toolOutputWithJSON,
 			New:         func() runtime.Handler { return &toolCallPutWith{receiver: store} },
 		},
@@ -77,9 +81,17 @@ func Tools(store *Store) *runtime.Registry {
 			Name:        ToolPutWithout,
 			Description: "Keeps values that have no JSON of their own, and gives them back.",
 			Effect:      runtime.Write,
-			Input:       `{"type":"object","properties":{"String":{"anyOf":[{"type":"string"},{"type":"null"}]},"Null":{"description":"A duration such as \"1m30s\".","anyOf":[{"type":"string","pattern":"^(0|-?([0-9]+(\\.[0-9]+)?(ns|us|µs|ms|s|m|h))+)$"},{"type":"null"}]},"Time":{"description":"A time of day such as \"09:30:00\".","anyOf":[{"type":"string","pattern":"^(([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\\.[0-9]{1,6})?|24:00:00)$"},{"type":"null"}]},"Interval":{"description":"An ISO 8601 duration such as \"P1M2DT3H30M\".","anyOf":[{"type":"string","pattern":"^P(-?[0-9]+Y)?(-?[0-9]+M)?(-?[0-9]+W)?(-?[0-9]+D)?(T(-?[0-9]+H)?(-?[0-9]+M)?(-?[0-9]+(\\.[0-9]{1,6})?S)?)?$"},{"type":"null"}]},"Range":{"description":"A square bracket includes its bound, and null is no bound.","anyOf":[{"type":"object","properties":{"lower":{"anyOf":[{"type":"integer","minimum":-2147483648,"maximum":2147483647},{"type":"null"}]},"upper":{"anyOf":[{"type":"integer","minimum":-2147483648,"maximum":2147483647},{"type":"null"}]},"bounds":{"type":"string","enum":["[)","[]","(]","()","empty"],"default":"[)"}},"additionalProperties":false},{"type":"null"}]},"Ranges":{"type":"array","items":{"description":"A square bracket includes its bound, and null is no bound.","anyOf":[{"type":"object","properties":{"lower":{"anyOf":[{"type":"string","format":"date"},{"type":"null"}]},"upper":{"anyOf":[{"type":"string","format":"date"},{"type":"null"}]},"bounds":{"type":"string","enum":["[)","[]","(]","()","empty"],"default":"[)"}},"additionalProperties":false},{"type":"null"}]}},"Hstore":{"type":"object","additionalProperties":{"type":"string"}},"Bits":{"description":"In PostgreSQL's form, such as \"0110\".","anyOf":[{"type":"string","pattern":"^[01]*$"},{"type":"null"}]},"TID":{"description":"In PostgreSQL's form, such as \"(0,1)\".","anyOf":[{"type":"string","pattern":"^\\([0-9]+,[0-9]+\\)$"},{"type":"null"}]},"Line":{"description":"In PostgreSQL's form, such as \"{1,-1,0}\".","anyOf":[{"type":"string","pattern":"^\\{-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?(,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?){2}\\}$"},{"type":"null"}]},"Lseg":{"description":"In PostgreSQL's form, such as \"[(0,0),(1,1)]\".","anyOf":[{"type":"string","pattern":"^\\[\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\),\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\)\\]$"},{"type":"null"}]},"Box":{"description":"In PostgreSQL's form, such as \"(1,1),(0,0)\".","anyOf":[{"type":"string","pattern":"^\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\),\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\)$"},{"type":"null"}]},"Path":{"description":"In PostgreSQL's form, such as \"[(0,0),(1,1)]\".","anyOf":[{"type":"string","pattern":"^(\\[\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\)(,\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\))*\\]|\\(\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\)(,\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\))*\\))$"},{"type":"null"}]},"Polygon":{"description":"In PostgreSQL's form, such as \"((0,0),(1,1),(1,0))\".","anyOf":[{"type":"string","pattern":"^\\(\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\)(,\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\))*\\)$"},{"type":"null"}]},"Circle":{"description":"In PostgreSQL's form, such as \"<(0,0),2>\".","anyOf":[{"type":"string","pattern":"^<\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\),-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?>$"},{"type":"null"}]},"URL":{"type":"string","format":"uri"},"MAC":{"type":"string","pattern":"^[0-9A-Fa-f]{2}([:-][0-9A-Fa-f]{2}){5,19}$"},"Weekday":{"type":"string","enum":["sunday","monday","tuesday","wednesday","thursday","friday","saturday"]},"Month":{"type":"string","enum":["january","february","march","april","may","june","july","august","september","october","november","december"]}},"additionalProperties":false}`,
+			Input:       `{"type":"object","properties":{"String":{"anyOf":[{"type":"string"},{"type":"null"}]},"Null":{"description":"A duration such as \"1m30s\".","anyOf":[{"type":"string","pattern":"^(0|-?([0-9]+(\\.[0-9]+)?(ns|us|µs|ms|s|m|h))+)$"},{"type":"null"}]},"Time":{"description":"A time of day such as \"09:30:00\".","anyOf":[{"type":"string","pattern":"^(([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\\.[0-9]{1,6})?|24:00:00)$"},{"type":"null"}]},"Interval":{"description":"An ISO 8601 duration such as \"P1M2DT3H30M\".","anyOf":[{"type":"string","pattern":"^P(-?[0-9]+Y)?(-?[0-9]+M)?(-?[0-9]+W)?(-?[0-9]+D)?(T(-?[0-9]+H)?(-?[0-9]+M)?(-?[0-9]+(\\.[0-9]{1,6})?S)?)?$"},{"type":"null"}]},"Range":{"description":"A square bracket includes its bound, and null is no bound.","anyOf":[{"type":"object","properties":{"lower":{"anyOf":[{"type":"integer","minimum":-2147483648,"maximum":2147483647},{"type":"null"}],"default":null},"upper":{"anyOf":[{"type":"integer","minimum":-2147483648,"maximum":2147483647},{"type":"null"}],"default":null},"bounds":{"type":"string","enum":["[)","[]","(]","()","empty"],"default":"[)"}},"additionalProperties":false},{"type":"null"}]},"Ranges":{"type":"array","items":{"description":"A square bracket includes its bound, and null is no bound.","anyOf":[{"type":"object","properties":{"lower":{"anyOf":[{"type":"string","format":"date"},{"type":"null"}],"default":null},"upper":{"anyOf":[{"type":"string","format":"date"},{"type":"null"}],"default":null},"bounds":{"type":"string","enum":["[)","[]","(]","()","empty"],"default":"[)"}},"additionalProperties":false},{"type":"null"}]}},"Hstore":{"type":"object","additionalProperties":{"type":"string"}},"Bits":{"description":"In PostgreSQL's form, such as \"0110\".","anyOf":[{"type":"string","pattern":"^[01]*$"},{"type":"null"}]},"TID":{"description":"In PostgreSQL's form, such as \"(0,1)\".","anyOf":[{"type":"string","pattern":"^\\([0-9]+,[0-9]+\\)$"},{"type":"null"}]},"Line":{"description":"In PostgreSQL's form, such as \"{1,-1,0}\".","anyOf":[{"type":"string","pattern":"^\\{-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?(,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?){2}\\}$"},{"type":"null"}]},"Lseg":{"description":"In PostgreSQL's form, such as \"[(0,0),(1,1)]\".","anyOf":[{"type":"string","pattern":"^\\[\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\),\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\)\\]$"},{"type":"null"}]},"Box":{"description":"In PostgreSQL's form, such as \"(1,1),(0,0)\".","anyOf":[{"type":"string","pattern":"^\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\),\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\)$"},{"type":"null"}]},"Path":{"description":"In PostgreSQL's form, such as \"[(0,0),(1,1)]\".","anyOf":[{"type":"string","pattern":"^(\\[\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\)(,\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\))*\\]|\\(\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\)(,\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\))*\\))$"},{"type":"null"}]},"Polygon":{"description":"In PostgreSQL's form, such as \"((0,0),(1,1),(1,0))\".","anyOf":[{"type":"string","pattern":"^\\(\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\)(,\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\))*\\)$"},{"type":"null"}]},"Circle":{"description":"In PostgreSQL's form, such as \"<(0,0),2>\".","anyOf":[{"type":"string","pattern":"^<\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\),-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?>$"},{"type":"null"}]},"URL":{"type":"string","format":"uri"},"MAC":{"type":"string","pattern":"^[0-9A-Fa-f]{2}([:-][0-9A-Fa-f]{2}){5,19}$"},"Weekday":{"type":"string","enum":["sunday","monday","tuesday","wednesday","thursday","friday","saturday"]},"Month":{"type":"string","enum":["january","february","march","april","may","june","july","august","september","october","november","december"]}},"additionalProperties":false}`,
 			Output:      `{"type":"object","description":"WithoutJSON has the types that encoding/json would take apart.","properties":{"String":{"anyOf":[{"type":"string"},{"type":"null"}]},"Null":{"description":"A duration such as \"1m30s\".","anyOf":[{"type":"string"},{"type":"null"}]},"Time":{"anyOf":[{"type":"string"},{"type":"null"}]},"Interval":{"anyOf":[{"type":"string"},{"type":"null"}]},"Range":{"anyOf":[{"type":"object","properties":{"lower":{"anyOf":[{"type":"integer"},{"type":"null"}]},"upper":{"anyOf":[{"type":"integer"},{"type":"null"}]},"bounds":{"type":"string"}},"required":["lower","upper","bounds"]},{"type":"null"}]},"Ranges":{"type":"array","items":{"anyOf":[{"type":"object","properties":{"lower":{"anyOf":[{"type":"string"},{"type":"null"}]},"upper":{"anyOf":[{"type":"string"},{"type":"null"}]},"bounds":{"type":"string"}},"required":["lower","upper","bounds"]},{"type":"null"}]}},"Hstore":{"type":"object","additionalProperties":{"anyOf":[{"type":"string"},{"type":"null"}]}},"Bits":{"anyOf":[{"type":"string"},{"type":"null"}]},"TID":{"anyOf":[{"type":"string"},{"type":"null"}]},"Line":{"anyOf":[{"type":"string"},{"type":"null"}]},"Lseg":{"anyOf":[{"type":"string"},{"type":"null"}]},"Box":{"anyOf":[{"type":"string"},{"type":"null"}]},"Path":{"anyOf":[{"type":"string"},{"type":"null"}]},"Polygon":{"anyOf":[{"type":"string"},{"type":"null"}]},"Circle":{"anyOf":[{"type":"string"},{"type":"null"}]},"URL":{"type":"string"},"MAC":{"type":"string"},"Weekday":{"type":"string"},"Month":{"type":"string"}}}`,
 			New:         func() runtime.Handler { return &toolCallPutWithout{receiver: store} },
+		},
+		runtime.Tool{
+			Name:        ToolRename,
+			Description: "Changes what is known of the signed-in member.",
+			Effect:      runtime.Write,
+			Input:       `{"type":"object","properties":{"name":{"anyOf":[{"type":"string"},{"type":"null"}],"default":null},"born":{"anyOf":[{"type":"string","format":"date"},{"type":"null"}],"default":null},"rank":{"anyOf":[{"type":"integer"},{"type":"null"}],"default":null}},"additionalProperties":false}`,
+			Output:      `{"type":"array","items":{}}`,
+			New:         func() runtime.Handler { return &toolCallRename{} },
 		},
 	)
 }
@@ -185,12 +197,46 @@ func (call *toolCallPutWithout) Write(w *wire.Writer) {
 	toolWriteWithoutJSON(w, &call.result)
 }
 
+// A toolCallRename is one call of [Rename].
+type toolCallRename struct {
+	name   sql.NullString
+	born   pgtype.Date
+	rank   mo.Option[int]
+	result []any
+}
+
+func (call *toolCallRename) Read(r *wire.Reader) {
+	for r.BeginObject(); r.NextKey(); {
+		switch r.Key() {
+		case "name":
+			toolReadSqlNullString(r, &call.name)
+		case "born":
+			wire.ReadJSON(r, &call.born)
+		case "rank":
+			toolReadMoOptionInt(r, &call.rank)
+		}
+	}
+}
+
+func (call *toolCallRename) Run(ctx context.Context) error {
+	call.result = Rename(call.name, call.born, call.rank)
+	return nil
+}
+
+func (call *toolCallRename) Write(w *wire.Writer) {
+	w.Prefer(toolTypes)
+	wire.WriteSlice(w, &call.result, wire.WriteAny)
+}
+
 // toolTypes makes the directives hold for a value whose type is known only at run
 // time: inside an any, or from a hand-made or an overridden tool.
 var toolTypes = wire.Register[toolHome](
+	wire.TypeWriter(toolWriteDatatypesJSONType),
 	wire.TypeWriter(toolWriteDecimal),
 	wire.TypeWriter(toolWriteDecimalNullDecimal),
+	wire.TypeWriter(toolWriteGithubTimestamp),
 	wire.TypeWriter(toolWriteGormDeletedAt),
+	wire.TypeWriter(toolWriteGormModel),
 	wire.TypeWriter(toolWriteMoOption),
 	wire.TypeWriter(toolWriteNetHardwareAddr),
 	wire.TypeWriter(toolWriteNullInt),
@@ -224,11 +270,22 @@ var toolTypes = wire.Register[toolHome](
 	wire.TypeWriter(toolWriteUrlURL),
 	wire.TypeWriter(toolWriteUuidNullUUID),
 	wire.TypeWriter(toolWriteV1Duration),
+	wire.TypeWriter(toolWriteLimit),
 	wire.TypeWriter(toolWriteNickname),
+	wire.TypeWriter(toolWritePrice),
 )
 
 // toolHome stands for this package, whose types toolTypes names without a path.
 type toolHome struct{}
+
+// toolReadDatatypesJSONType reads datatypes.JSONType[[]string] as []string.
+func toolReadDatatypesJSONType(r *wire.Reader, v *datatypes.JSONType[[]string]) {
+	var m []string
+	wire.ReadSlice(r, &m, wire.ReadString)
+	if r.Accepted() {
+		*v = datatypes.NewJSONType(m)
+	}
+}
 
 // toolReadDecimal reads decimal.Decimal as string.
 func toolReadDecimal(r *wire.Reader, v *decimal.Decimal) {
@@ -253,6 +310,15 @@ func toolReadDecimalNullDecimal(r *wire.Reader, v *decimal.NullDecimal) {
 	}
 }
 
+// toolReadGithubTimestamp reads github.Timestamp as time.Time.
+func toolReadGithubTimestamp(r *wire.Reader, v *github.Timestamp) {
+	var m time.Time
+	wire.ReadTime(r, &m)
+	if r.Accepted() {
+		v.Time = m
+	}
+}
+
 // toolReadGormDeletedAt reads gorm.DeletedAt as time.Time.
 func toolReadGormDeletedAt(r *wire.Reader, v *gorm.DeletedAt) {
 	if r.Null() {
@@ -265,6 +331,15 @@ func toolReadGormDeletedAt(r *wire.Reader, v *gorm.DeletedAt) {
 	}
 }
 
+// toolReadLimit reads values.Limit as resource.Quantity.
+func toolReadLimit(r *wire.Reader, v *Limit) {
+	var m resource.Quantity
+	wire.ReadJSON(r, &m)
+	if r.Accepted() {
+		v.Quantity = m
+	}
+}
+
 // toolReadMoOption reads mo.Option[[]int] as []int.
 func toolReadMoOption(r *wire.Reader, v *mo.Option[[]int]) {
 	if r.Null() {
@@ -272,6 +347,18 @@ func toolReadMoOption(r *wire.Reader, v *mo.Option[[]int]) {
 	}
 	var m []int
 	wire.ReadSlice(r, &m, wire.ReadInt)
+	if r.Accepted() {
+		*v = mo.Some(m)
+	}
+}
+
+// toolReadMoOptionInt reads mo.Option[int] as int.
+func toolReadMoOptionInt(r *wire.Reader, v *mo.Option[int]) {
+	if r.Null() {
+		return
+	}
+	var m int
+	wire.ReadInt(r, &m)
 	if r.Accepted() {
 		*v = mo.Some(m)
 	}
@@ -621,6 +708,15 @@ func toolReadPgtypeUint32(r *wire.Reader, v *pgtype.Uint32) {
 	}
 }
 
+// toolReadPrice reads values.Price as decimal.Decimal.
+func toolReadPrice(r *wire.Reader, v *Price) {
+	var m decimal.Decimal
+	toolReadDecimal(r, &m)
+	if r.Accepted() {
+		v.Decimal = m
+	}
+}
+
 // toolReadProduct reads values.Product.
 func toolReadProduct(r *wire.Reader, v *Product) {
 	for r.BeginObject(); r.NextKey(); {
@@ -816,6 +912,22 @@ func toolReadWithJSON(r *wire.Reader, v *WithJSON) {
 			toolReadDecimalNullDecimal(r, wire.New(&v.NullDecimal))
 		case "BigInt":
 			wire.ReadPointer(r, &v.BigInt, wire.ReadJSON)
+		case "JSON":
+			wire.ReadJSON(r, &v.JSON)
+		case "JSONMap":
+			wire.ReadJSON(r, &v.JSONMap)
+		case "JSONType":
+			toolReadDatatypesJSONType(r, wire.New(&v.JSONType))
+		case "Day":
+			wire.ReadPointer(r, &v.Day, wire.ReadJSON)
+		case "Clock":
+			wire.ReadPointer(r, &v.Clock, wire.ReadJSON)
+		case "GitHub":
+			toolReadGithubTimestamp(r, wire.New(&v.GitHub))
+		case "Price":
+			toolReadPrice(r, wire.New(&v.Price))
+		case "Limit":
+			wire.ReadPointer(r, &v.Limit, toolReadLimit)
 		case "CivilDate":
 			wire.ReadText(r, wire.New(&v.CivilDate))
 		case "CivilTime":
@@ -924,6 +1036,12 @@ func toolReadWithoutJSONRanges(r *wire.Reader, v *struct {
 	}
 }
 
+// toolWriteDatatypesJSONType writes datatypes.JSONType[[]string] as []string.
+func toolWriteDatatypesJSONType(w *wire.Writer, v *datatypes.JSONType[[]string]) {
+	m := v.Data()
+	wire.WriteSlice(w, &m, wire.WriteString)
+}
+
 // toolWriteDecimal writes decimal.Decimal as string.
 func toolWriteDecimal(w *wire.Writer, v *decimal.Decimal) {
 	m := v.String()
@@ -940,6 +1058,12 @@ func toolWriteDecimalNullDecimal(w *wire.Writer, v *decimal.NullDecimal) {
 	toolWriteDecimal(w, &m)
 }
 
+// toolWriteGithubTimestamp writes github.Timestamp as time.Time.
+func toolWriteGithubTimestamp(w *wire.Writer, v *github.Timestamp) {
+	m := v.Time
+	wire.WriteTime(w, &m)
+}
+
 // toolWriteGormDeletedAt writes gorm.DeletedAt as time.Time.
 func toolWriteGormDeletedAt(w *wire.Writer, v *gorm.DeletedAt) {
 	if !v.Valid {
@@ -948,6 +1072,22 @@ func toolWriteGormDeletedAt(w *wire.Writer, v *gorm.DeletedAt) {
 	}
 	m := v.Time
 	wire.WriteTime(w, &m)
+}
+
+// toolWriteGormModel writes gorm.Model.
+func toolWriteGormModel(w *wire.Writer, v *gorm.Model) {
+	w.BeginObject()
+	wire.WriteUint(w.Key("ID"), &v.ID)
+	wire.WriteTime(w.Key("CreatedAt"), &v.CreatedAt)
+	wire.WriteTime(w.Key("UpdatedAt"), &v.UpdatedAt)
+	toolWriteGormDeletedAt(w.Key("DeletedAt"), &v.DeletedAt)
+	w.EndObject()
+}
+
+// toolWriteLimit writes values.Limit as resource.Quantity.
+func toolWriteLimit(w *wire.Writer, v *Limit) {
+	m := v.Quantity
+	wire.WriteJSON(w, &m)
 }
 
 // toolWriteMoOption writes mo.Option[[]int] as []int.
@@ -1244,6 +1384,12 @@ func toolWritePgtypeUint32(w *wire.Writer, v *pgtype.Uint32) {
 	wire.WriteUint(w, &m)
 }
 
+// toolWritePrice writes values.Price as decimal.Decimal.
+func toolWritePrice(w *wire.Writer, v *Price) {
+	m := v.Decimal
+	toolWriteDecimal(w, &m)
+}
+
 // toolWriteProduct writes values.Product.
 func toolWriteProduct(w *wire.Writer, v *Product) {
 	w.BeginObject()
@@ -1434,6 +1580,30 @@ func toolWriteWithJSON(w *wire.Writer, v *WithJSON) {
 	}
 	if v.BigInt != nil {
 		wire.WritePointer(w.Key("BigInt"), &v.BigInt, wire.WriteJSON)
+	}
+	if len(v.JSON) > 0 {
+		wire.WriteJSON(w.Key("JSON"), &v.JSON)
+	}
+	if len(v.JSONMap) > 0 {
+		wire.WriteJSON(w.Key("JSONMap"), &v.JSONMap)
+	}
+	if v.JSONType != nil {
+		wire.WritePointer(w.Key("JSONType"), &v.JSONType, toolWriteDatatypesJSONType)
+	}
+	if v.Day != nil {
+		wire.WritePointer(w.Key("Day"), &v.Day, wire.WriteJSON)
+	}
+	if v.Clock != nil {
+		wire.WritePointer(w.Key("Clock"), &v.Clock, wire.WriteJSON)
+	}
+	if v.GitHub != nil {
+		wire.WritePointer(w.Key("GitHub"), &v.GitHub, toolWriteGithubTimestamp)
+	}
+	if v.Price != nil {
+		wire.WritePointer(w.Key("Price"), &v.Price, toolWritePrice)
+	}
+	if v.Limit != nil {
+		wire.WritePointer(w.Key("Limit"), &v.Limit, toolWriteLimit)
 	}
 	if v.CivilDate != nil {
 		wire.WritePointer(w.Key("CivilDate"), &v.CivilDate, wire.WriteText)

@@ -12,11 +12,13 @@ import (
 	"time"
 
 	"cloud.google.com/go/civil"
+	"github.com/google/go-github/v93/github"
 	"github.com/google/uuid"
 	"github.com/guregu/null/v6"
 	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/samber/mo"
 	"github.com/shopspring/decimal"
+	"gorm.io/datatypes"
 	"gorm.io/gorm"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -52,6 +54,15 @@ type WithJSON struct {
 	NullDecimal *decimal.NullDecimal `json:",omitempty"`
 	BigInt      *big.Int             `json:",omitempty"`
 
+	JSON     datatypes.JSON                `json:",omitempty"`
+	JSONMap  datatypes.JSONMap             `json:",omitempty"`
+	JSONType *datatypes.JSONType[[]string] `json:",omitempty"`
+	Day      *datatypes.Date               `json:",omitempty"`
+	Clock    *datatypes.Time               `json:",omitempty"`
+	GitHub   *github.Timestamp             `json:",omitempty"`
+	Price    *Price                        `json:",omitempty"`
+	Limit    *Limit                        `json:",omitempty"`
+
 	CivilDate     *civil.Date        `json:",omitempty"`
 	CivilTime     *civil.Time        `json:",omitempty"`
 	CivilDateTime *civil.DateTime    `json:",omitempty"`
@@ -68,6 +79,12 @@ type WithJSON struct {
 
 // A Nickname only embeds a type that embeds a nullable column.
 type Nickname struct{ null.String }
+
+// A Price only embeds a known type, and so does a Limit.
+type (
+	Price struct{ decimal.Decimal }
+	Limit struct{ resource.Quantity }
+)
 
 // WithoutJSON has the types that encoding/json would take apart.
 type WithoutJSON struct {
@@ -138,3 +155,10 @@ func AddProduct(p Product) Product {
 //tool:field p.ID required
 //tool:only ID
 func ChangeProduct(p Product) Product { return p }
+
+// Changes what is known of the signed-in member.
+//
+//tool:write
+func Rename(name sql.NullString, born pgtype.Date, rank mo.Option[int]) []any {
+	return []any{name, born, rank}
+}

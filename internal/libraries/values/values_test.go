@@ -12,6 +12,7 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"github.com/toolgen/toolgen/internal/libraries/check"
+	"github.com/toolgen/toolgen/runtime/schema"
 )
 
 const instant = `"2027-01-15T09:30:00.25Z"`
@@ -41,6 +42,14 @@ var samples = map[string][]string{
 	"Decimal":       {`"-10.50"`, `10.5`},
 	"NullDecimal":   {`"0.1"`, `null`},
 	"BigInt":        {`-123456789012345678901234567890`},
+	"JSON":          {`{"a":[1]}`},
+	"JSONMap":       {`{"a":"b"}`},
+	"JSONType":      {`["a"]`},
+	"Day":           {instant},
+	"Clock":         {`"09:30:00"`},
+	"GitHub":        {instant},
+	"Price":         {`"10.50"`},
+	"Limit":         {`"2Gi"`},
 	"CivilDate":     {`"2027-01-15"`},
 	"CivilTime":     {`"09:30:00"`, `"09:30:00.5"`},
 	"CivilDateTime": {`"2027-01-15T09:30:00"`},
@@ -200,5 +209,22 @@ func TestGormModel(t *testing.T) {
 	}
 	if got := check.Call(t, Tools(new(Store)), ToolChangeProduct, `{"ID":3,"Code":"a"}`).Content; got != `{"ID":3}` {
 		t.Errorf("an ID that is asked for gives %s", got)
+	}
+}
+
+// sqlc gives most tools such arguments, so they must not cost strict mode.
+func TestNullableColumnsCanBeStrict(t *testing.T) {
+	tools, err := Tools(new(Store)).Only(ToolRename)
+	if err != nil {
+		t.Fatal(err)
+	}
+	definitions, err := tools.Definitions(schema.Format{Provider: schema.OpenAI, Strict: true})
+	if err != nil || definitions.NotStrict != nil {
+		t.Errorf("got %v, %v", definitions.NotStrict, err)
+	}
+	for _, args := range []string{`{}`, `{"name":null,"born":null,"rank":null}`} {
+		if got := check.Call(t, tools, ToolRename, args).Content; got != `[null,null,null]` {
+			t.Errorf("%s gives %s", args, got)
+		}
 	}
 }
