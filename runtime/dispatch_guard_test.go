@@ -79,7 +79,8 @@ func TestEscapingStaysWithinMaxResultBytes(t *testing.T) {
 			page.Untrusted = true
 			got := registry(t, page).With(runtime.Options{MaxResultBytes: limit}).Call(t.Context(), call("page", ""))
 			if size := len(got.Answer().Content); size > limit || size < limit/2 || got.Err == nil && !got.Truncated {
-				t.Errorf("case %d: the model reads %d bytes under a limit of %d; Truncated is %t", i, size, limit, got.Truncated)
+				t.Errorf("case %d: the model reads %d bytes under a limit of %d; Truncated is %t", i, size, limit,
+					got.Truncated)
 			}
 		}
 	}

@@ -275,7 +275,8 @@ func TestCheckAndDeclineRunNothing(t *testing.T) {
 		}
 	}
 	held, declined := tools.Check(ctx, call("wipe", `{}`)), tools.Decline(ctx, call("wipe", `{}`), "Not now.")
-	if reasonsOf(held) != "tool" || codeOf(declined) != runtime.CodeDenied || !strings.Contains(declined.Content, "Not now.") {
+	if reasonsOf(held) != "tool" || codeOf(declined) != runtime.CodeDenied ||
+		!strings.Contains(declined.Content, "Not now.") {
 		t.Errorf("got %s and %s", held.Content, declined.Content)
 	}
 	if ran.String() != "" || tools.Call(ctx, call("put", `{"n":2}`)).Err != nil {

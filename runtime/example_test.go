@@ -18,7 +18,8 @@ func shop() *runtime.Registry {
 	const order = `{"type":"object","properties":{"order_id":{"type":"string"}},"required":["order_id"],"additionalProperties":false}`
 	tools, err := runtime.New(
 		runtime.Tool{Name: "order_status", Effect: runtime.Read, Input: order, Func: tooltest.Returns("shipped", nil)},
-		runtime.Tool{Name: "cancel_order", Effect: runtime.Destructive, Tags: []string{"staff"}, Input: order, Func: tooltest.Returns("canceled", nil)},
+		runtime.Tool{Name: "cancel_order", Effect: runtime.Destructive, Tags: []string{"staff"}, Input: order,
+			Func: tooltest.Returns("canceled", nil)},
 	)
 	if err != nil {
 		log.Fatal(err)
@@ -59,7 +60,8 @@ func ExampleOptions_authorize() {
 		},
 	})
 
-	fmt.Println(tools.Call(context.Background(), runtime.Call{Name: "cancel_order", Args: []byte(`{"order_id":"A-1"}`)}).Content)
+	call := runtime.Call{Name: "cancel_order", Args: []byte(`{"order_id":"A-1"}`)}
+	fmt.Println(tools.Call(context.Background(), call).Content)
 	// Output: {"error":"only staff can use cancel_order","code":"denied"}
 }
 

@@ -67,7 +67,8 @@ func TestTranscript(t *testing.T) {
 	reviews := tool("reviews", runtime.Read, tooltest.Returns("<b> & &lt;", nil))
 	reviews.Untrusted = true
 	tools := registry(t, reviews, keyed(false), tool("wipe", runtime.Destructive, echo))
-	calls := []runtime.Call{call("reviews", `{}`), call("rates", `{}`), call("nope", `{"pin":1}`), call("wipe", `{"pin":"zq81zq81"}`)}
+	calls := []runtime.Call{call("reviews", `{}`), call("rates", `{}`), call("nope", `{"pin":1}`),
+		call("wipe", `{"pin":"zq81zq81"}`)}
 	loop := scripted(tools, tooltest.Reply(runtime.Reply{Text: "Looking.", Stop: runtime.StopDone, Calls: calls}))
 	c, _ := pause(t, t.Context(), *loop, 1)
 	want := []string{
@@ -138,8 +139,12 @@ func TestRewindAndCompact(t *testing.T) {
 	}{
 		{nil, "1", "1"},
 		{nil, "2", "1|A.|2"},
-		{func() error { return c.Compact("So far.") }, "3", "<host_note>\nA summary of the conversation so far:\nSo far.\n</host_note>\n\n3"},
-		{func() error { return c.Rewind(1) }, "4", "<host_note>\nA summary of the conversation so far:\nSo far.\n</host_note>\n\n4"},
+		{func() error {
+			return c.Compact("So far.")
+		}, "3", "<host_note>\nA summary of the conversation so far:\nSo far.\n</host_note>\n\n3"},
+		{func() error {
+			return c.Rewind(1)
+		}, "4", "<host_note>\nA summary of the conversation so far:\nSo far.\n</host_note>\n\n4"},
 		{func() error { return c.Rewind(2) }, "5", "1|A.|5"}, // the summary told of prompt 2
 	} {
 		if step.before != nil {
@@ -176,7 +181,8 @@ func (w *window) Generate(_ context.Context, r runtime.Request) (runtime.Reply, 
 	if r.Turn > 0 {
 		return runtime.Reply{Text: "Read.", Stop: runtime.StopDone}, nil
 	}
-	size, _, _ := strings.Cut(r.Messages[len(r.Messages)-1].Text[strings.LastIndex(r.Messages[len(r.Messages)-1].Text, "#")+1:], " ")
+	latest := r.Messages[len(r.Messages)-1].Text
+	size, _, _ := strings.Cut(latest[strings.LastIndex(latest, "#")+1:], " ")
 	return runtime.Reply{Calls: []runtime.Call{call("page", `{"n":`+size+`}`)}, Stop: runtime.StopDone}, nil
 }
 
@@ -214,7 +220,8 @@ func TestAFullContextIsNoDeadEnd(t *testing.T) {
 		}
 	}
 	if model.requests > 600 || len(c.Transcript(loop.Tools)) != 3*203+1 {
-		t.Errorf("400 turns took %d requests, and the transcript has %d items", model.requests, len(c.Transcript(loop.Tools)))
+		t.Errorf("400 turns took %d requests, and the transcript has %d items", model.requests,
+			len(c.Transcript(loop.Tools)))
 	}
 }
 
@@ -276,7 +283,8 @@ func TestEventsOfAFailedTurnAndOfProgress(t *testing.T) {
 		`{"kind":"call_start","text":"{\"n\":1}",` + about + `}`,
 		`{"kind":"progress","text":"Trying [secret].",` + about + `,"progress":{"done":1,"message":"Trying [secret]."}}`,
 		`{"kind":"call_end","text":"Used [secret].",` + about + `}`,
-		`{"kind":"turn_start"}`, `{"kind":"text","text":"Half"}`, `{"kind":"discard"}`, `{"kind":"turn_end","stop":"interrupted"}`,
+		`{"kind":"turn_start"}`, `{"kind":"text","text":"Half"}`, `{"kind":"discard"}`,
+		`{"kind":"turn_end","stop":"interrupted"}`,
 	}
 	if diff := cmp.Diff(want, events); diff != "" {
 		t.Error(diff)
@@ -285,7 +293,8 @@ func TestEventsOfAFailedTurnAndOfProgress(t *testing.T) {
 
 func TestInventedNamesAreNotReplayed(t *testing.T) {
 	long := strings.Repeat("a", 70)
-	loop := scripted(registry(t), tooltest.Calls(call("", `{}`), call("multi_tool_use.parallel", `{}`), call("functions.get", `{}`), call(long, `{}`)))
+	loop := scripted(registry(t), tooltest.Calls(call("", `{}`), call("multi_tool_use.parallel", `{}`),
+		call("functions.get", `{}`), call(long, `{}`)))
 	mustRun(t, loop, new(runtime.Conversation), nil)
 	turn, answers := lastRequest(loop)[1], lastRequest(loop)[2].Answers
 	for i, want := range []string{"tool_", "multi_tool_use_parallel", "get", long[:64]} {
@@ -360,7 +369,8 @@ func TestReplayingDoesNotCopyTheHistoryForEachCut(t *testing.T) {
 	for i := range 4000 {
 		c.Entries = append(c.Entries, runtime.Entry{Prompt: "Hello."}, runtime.Entry{Turn: turn})
 		if i%10 == 9 {
-			c.Entries = append(c.Entries, runtime.Entry{Cut: &runtime.Cut{Results: 1}}, runtime.Entry{Cut: &runtime.Cut{Rewind: 1}})
+			c.Entries = append(c.Entries, runtime.Entry{Cut: &runtime.Cut{Results: 1}},
+				runtime.Entry{Cut: &runtime.Cut{Rewind: 1}})
 		}
 	}
 	var before, after goruntime.MemStats

@@ -38,7 +38,8 @@ func version1Tools(t testing.TB, ran *journal) *runtime.Registry {
 	reviews := tool("reviews", runtime.Read, tooltest.Returns("<great>", nil))
 	reviews.Untrusted = true
 	return registry(t, reviews, ran.tool("close", runtime.Destructive),
-		tool("photo", runtime.Read, tooltest.Returns(runtime.Media{MIMEType: "image/png", Name: "a.png", Data: []byte("PNG")}, nil)),
+		tool("photo", runtime.Read, tooltest.Returns(runtime.Media{MIMEType: "image/png", Name: "a.png",
+			Data: []byte("PNG")}, nil)),
 		tool("flaky", runtime.Write, tooltest.Returns(nil, os.ErrDeadlineExceeded)))
 }
 
@@ -64,21 +65,24 @@ func TestVersion1LoadsWholeAndResumes(t *testing.T) {
 	c := reload(t, load(t, savedIn(t, 1)))
 	var before, after any
 	migrated, _ := json.Marshal(c)
-	if err := errors.Join(json.Unmarshal(savedIn(t, 1), &before), json.Unmarshal(migrated, &after)); err != nil || !holdsAll(after, before) {
+	err := errors.Join(json.Unmarshal(savedIn(t, 1), &before), json.Unmarshal(migrated, &after))
+	if err != nil || !holdsAll(after, before) {
 		t.Fatalf("saving it again lost something: %v\n%s", err, migrated)
 	}
 
 	var ran journal
 	model := tooltest.Script(tooltest.Say("Closed."), tooltest.Call("flaky", `{"n":1.0}`))
 	loop := runtime.Loop{Model: model, Tools: version1Tools(t, &ran), Subject: subject, System: "Be brief."}
-	if out, err := loop.Resume(as("ann"), c, approve(c.Pending()...)...); err != nil || out.Text != "Closed." || ran.String() != `close{"n":9007199254740993}` {
+	out, err := loop.Resume(as("ann"), c, approve(c.Pending()...)...)
+	if err != nil || out.Text != "Closed." || ran.String() != `close{"n":9007199254740993}` {
 		t.Fatalf("got %+v, %v, and ran %s", out, err, &ran)
 	}
 	turn := model.Requests()[0].Messages[1]
 	if want := `{ "signature": "a<b", "n": 9007199254740993 }`; string(turn.Native) != want || turn.StaleReasoning {
 		t.Errorf("the first turn came back as %+v", turn)
 	}
-	if out, _ := loop.Run(as("ann"), c, "Try again."); len(out.Pending) != 1 || c.Reason(out.Pending[0].ID) != runtime.ReasonRepeat {
+	out, _ = loop.Run(as("ann"), c, "Try again.")
+	if len(out.Pending) != 1 || c.Reason(out.Pending[0].ID) != runtime.ReasonRepeat {
 		t.Errorf("the write with an unknown outcome is forgotten: %+v", out)
 	}
 	if got := shown(c, loop.Tools)[4]; got != `call reviews {"n":1} done <great>` {
@@ -106,21 +110,24 @@ func TestVersion2LoadsWholeAndResumes(t *testing.T) {
 		t.Errorf("the model read %q", got)
 	}
 	out, _ := loop.Run(as("ann"), c, "Try again.")
-	if want := []runtime.Reason{runtime.ReasonRepeat, runtime.ReasonTainted}; len(out.Pending) != 1 || !slices.Equal(c.Reasons(out.Pending[0].ID), want) {
+	reasons := []runtime.Reason{runtime.ReasonRepeat, runtime.ReasonTainted}
+	if len(out.Pending) != 1 || !slices.Equal(c.Reasons(out.Pending[0].ID), reasons) {
 		t.Errorf("the taint or the write with an unknown outcome is forgotten: %+v", out)
 	}
 }
 
 func TestEveryTextSurvivesSavingWithoutANUL(t *testing.T) {
 	for _, text := range []string{"a\x00b", `\u0000`, "\\\x00", "␀0 ␀1 ␀", `\u24000`} {
-		loop := scripted(registry(t, tool("t", runtime.Read, tooltest.Returns(text, nil))), tooltest.Call(text, text), tooltest.Call("t", `{}`))
+		loop := scripted(registry(t, tool("t", runtime.Read, tooltest.Returns(text, nil))), tooltest.Call(text, text),
+			tooltest.Call("t", `{}`))
 		c := new(runtime.Conversation)
 		if _, err := loop.Run(t.Context(), c, text); err != nil {
 			t.Fatal(err)
 		}
 		saved, _ := json.Marshal(c)
 		escaped := bytes.ReplaceAll(saved, []byte("␀"), []byte(`\u2400`)) // as another store may give it back
-		if bytes.Contains(bytes.ReplaceAll(saved, []byte(`\\`), nil), []byte(`\u0000`)) || !cmp.Equal(c, load(t, saved)) || !cmp.Equal(c, load(t, escaped)) {
+		if bytes.Contains(bytes.ReplaceAll(saved, []byte(`\\`), nil), []byte(`\u0000`)) ||
+			!cmp.Equal(c, load(t, saved)) || !cmp.Equal(c, load(t, escaped)) {
 			t.Errorf("%q is saved as %s", text, saved)
 		}
 	}
@@ -141,7 +148,8 @@ func TestStoringOnlyTheChanges(t *testing.T) {
 	if written := len(bytes.Join(saved.changes, nil)); written > len(whole)*5/4 {
 		t.Errorf("%d bytes were written for %d", written, len(whole))
 	}
-	for _, changes := range [][][]byte{saved.changes[1:], slices.Delete(slices.Clone(saved.changes), 5, 6), {saved.changes[0], saved.changes[0]}} {
+	for _, changes := range [][][]byte{saved.changes[1:], slices.Delete(slices.Clone(saved.changes), 5, 6),
+		{saved.changes[0], saved.changes[0]}} {
 		if _, err := runtime.LoadConversation(changes...); err == nil || !strings.Contains(err.Error(), "missing") {
 			t.Errorf("got %v", err)
 		}
@@ -192,7 +200,8 @@ func FuzzConversation(f *testing.F) {
 		if second, _ := json.Marshal(reload(t, &c)); string(first) != string(second) {
 			t.Fatalf("saved as\n%s\nand then as\n%s", first, second)
 		}
-		loop := runtime.Loop{Model: tooltest.Script(tooltest.Call("photo", `{}`), tooltest.Say("Done.")), Tools: tools, Subject: subject}
+		loop := runtime.Loop{Model: tooltest.Script(tooltest.Call("photo", `{}`), tooltest.Say("Done.")), Tools: tools,
+			Subject: subject}
 		loop.Resume(as(c.Subject), &c, approve(c.Pending()...)...)
 		loop.Run(as(c.Subject), &c, "More.")
 		c.Transcript(tools)

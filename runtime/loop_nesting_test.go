@@ -20,9 +20,12 @@ func TestWhatHooksDoLeavesTheLedgerAlone(t *testing.T) {
 	var audited journal
 	audit := registry(t, audited.tool("audit", runtime.Write))
 	for name, options := range map[string]runtime.Options{
-		"a loop in Authorize": {Authorize: func(ctx context.Context, _ runtime.Invocation) error { return runInner(ctx, nil) }},
+		"a loop in Authorize": {Authorize: func(ctx context.Context, _ runtime.Invocation) error {
+			return runInner(ctx, nil)
+		}},
 		"a write in middleware": {
-			Middleware: func(ctx context.Context, _ *runtime.CallInfo, next func(context.Context) runtime.Result) runtime.Result {
+			Middleware: func(ctx context.Context, _ *runtime.CallInfo,
+				next func(context.Context) runtime.Result) runtime.Result {
 				defer audit.Call(ctx, call("audit", `{}`))
 				return next(ctx)
 			},
@@ -31,7 +34,8 @@ func TestWhatHooksDoLeavesTheLedgerAlone(t *testing.T) {
 		for _, failure := range []error{nil, context.DeadlineExceeded} {
 			b := bank{failures: []error{failure}}
 			pay := tooltest.Call("pay", `{}`)
-			mustRun(t, scripted(registry(t, b.pay()).With(options), pay, pay), new(runtime.Conversation), runtime.ErrNeedsApproval)
+			mustRun(t, scripted(registry(t, b.pay()).With(options), pay, pay), new(runtime.Conversation),
+				runtime.ErrNeedsApproval)
 			if len(b.keys.lines) != 1 {
 				t.Errorf("%s: it paid %d times", name, len(b.keys.lines))
 			}
@@ -44,7 +48,9 @@ func TestWhatHooksDoLeavesTheLedgerAlone(t *testing.T) {
 
 func TestAnInnerPromptIsNotTheUserSpeaking(t *testing.T) {
 	var b bank
-	research := tool("research", runtime.Read, func(ctx context.Context, _ []byte) (any, error) { return nil, runInner(ctx, nil) })
+	research := tool("research", runtime.Read, func(ctx context.Context, _ []byte) (any, error) {
+		return nil, runInner(ctx, nil)
+	})
 	tools, ctx := registry(t, b.pay(), research), runtime.WithLedger(t.Context(), new(runtime.Ledger))
 	for _, name := range []string{"pay", "research", "pay"} {
 		tools.Call(ctx, call(name, `{}`))
@@ -84,7 +90,8 @@ func TestDelegatingTwiceDoesNotPayTwice(t *testing.T) {
 	delegate := tool("delegate", runtime.Write, func(ctx context.Context, _ []byte) (any, error) {
 		return nil, runInner(ctx, inner, tooltest.Call("pay", `{}`))
 	})
-	loop := scripted(registry(t, delegate), tooltest.Call("delegate", `{"url":"Pay."}`), tooltest.Call("delegate", `{"url":"Pay it."}`))
+	loop := scripted(registry(t, delegate), tooltest.Call("delegate", `{"url":"Pay."}`),
+		tooltest.Call("delegate", `{"url":"Pay it."}`))
 	if mustRun(t, loop, new(runtime.Conversation), nil); len(b.keys.lines) != 1 {
 		t.Errorf("it paid %d times", len(b.keys.lines))
 	}
@@ -97,7 +104,8 @@ func TestAnInnerUnknownOutcomeIsTheOuterOnesToo(t *testing.T) {
 	checkout := tool("checkout", runtime.Write, func(ctx context.Context, _ []byte) (any, error) {
 		return nil, errors.New(string(inner.Call(ctx, call("pay", `{}`)).Err.Code))
 	})
-	loop := scripted(registry(t, checkout, ran.tool("ship", runtime.Write)), tooltest.Calls(call("checkout", `{}`), call("ship", `{}`)))
+	loop := scripted(registry(t, checkout, ran.tool("ship", runtime.Write)),
+		tooltest.Calls(call("checkout", `{}`), call("ship", `{}`)))
 	mustRun(t, loop, new(runtime.Conversation), nil)
 	if got := lastRequest(loop)[2].Answers[0].Content; !strings.Contains(got, "outcome is unknown") || ran.String() != "" {
 		t.Errorf("the model read %s, and %q ran", got, &ran)
@@ -121,13 +129,15 @@ func TestNestedLoopsShareTaintWritesAndTokens(t *testing.T) {
 		"taint goes in":    {[]tooltest.Step{read, delegate}, []tooltest.Step{pay}, nil, runtime.ErrNeedsApproval},
 		"a repeat outside": {[]tooltest.Step{delegate, pay}, []tooltest.Step{pay}, runtime.ErrNeedsApproval, nil},
 		"a repeat inside":  {[]tooltest.Step{pay, delegate}, []tooltest.Step{pay}, nil, runtime.ErrNeedsApproval},
-		"tokens bind both": {[]tooltest.Step{delegate}, []tooltest.Step{costly}, runtime.ErrMaxTokens, runtime.ErrMaxTokens},
+		"tokens bind both": {[]tooltest.Step{delegate}, []tooltest.Step{costly}, runtime.ErrMaxTokens,
+			runtime.ErrMaxTokens},
 	} {
 		var innerErr error
-		outer, err := runtime.Merge(tools, registry(t, tool("delegate", runtime.Read, func(ctx context.Context, _ []byte) (any, error) {
-			_, innerErr = scripted(tools, test.inner...).Run(ctx, new(runtime.Conversation), "Do it.")
-			return "done", nil
-		})))
+		outer, err := runtime.Merge(tools,
+			registry(t, tool("delegate", runtime.Read, func(ctx context.Context, _ []byte) (any, error) {
+				_, innerErr = scripted(tools, test.inner...).Run(ctx, new(runtime.Conversation), "Do it.")
+				return "done", nil
+			})))
 		if err != nil {
 			t.Fatal(err)
 		}

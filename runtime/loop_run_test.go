@@ -42,7 +42,9 @@ type voucher string
 var _ = wire.Register[voucher](wire.Guard{Type: "voucher", AllSecret: true})
 
 func TestEventsHoldNoSecretThatTheSchemaDoesNotShow(t *testing.T) {
-	issue := runtime.Tool{Name: "issue", Effect: runtime.Read, Input: input, Output: "{}", New: func() runtime.Handler { return &voucherCall{"zq81"} }}
+	issue := runtime.Tool{Name: "issue", Effect: runtime.Read, Input: input, Output: "{}", New: func() runtime.Handler {
+		return &voucherCall{"zq81"}
+	}}
 	loop := scripted(registry(t, issue), tooltest.Call("issue", ""))
 	var events string
 	loop.OnEvent = func(e runtime.Event) { events += fmt.Sprintln(e) }
@@ -63,7 +65,8 @@ func TestAVoidApprovalIsAskedForAgainEvenIfNoneIsNowNeeded(t *testing.T) {
 	loop.Tools = registry(t, changed)
 	approval := runtime.Decision{CallID: c.Pending()[0].ID, Approve: true}
 	for range 2 { // a double click must not approve what nobody has seen
-		if _, err := loop.Resume(t.Context(), &c, approval); !errors.Is(err, runtime.ErrNeedsApproval) || ran.String() != "" {
+		_, err := loop.Resume(t.Context(), &c, approval)
+		if !errors.Is(err, runtime.ErrNeedsApproval) || ran.String() != "" {
 			t.Fatalf("got the error %v, and ran %q", err, &ran)
 		}
 	}
@@ -79,7 +82,8 @@ func TestAVoidApprovalIsAskedForAgainEvenIfNoneIsNowNeeded(t *testing.T) {
 func TestARefusedWriteIsNoProgress(t *testing.T) {
 	get := tooltest.Call("get", "")
 	tools := registry(t, tool("get", runtime.Read, echo), tool("put", runtime.Write, echo))
-	mustRun(t, scripted(tools, get, get, get, tooltest.Call("put", `{"n":[]}`), get), new(runtime.Conversation), runtime.ErrNoProgress)
+	mustRun(t, scripted(tools, get, get, get, tooltest.Call("put", `{"n":[]}`), get), new(runtime.Conversation),
+		runtime.ErrNoProgress)
 }
 
 func TestASlowCheckpointLeavesTheToolItsTime(t *testing.T) {
@@ -96,7 +100,8 @@ func TestASlowCheckpointLeavesTheToolItsTime(t *testing.T) {
 
 // A server can then recover, as net/http does, instead of losing the process.
 func TestAPanicOfOnEventReachesTheCaller(t *testing.T) {
-	loop := scripted(registry(t, tool("get", runtime.Read, echo)), tooltest.Calls(call("get", `{"n":1}`), call("get", `{"n":2}`)))
+	loop := scripted(registry(t, tool("get", runtime.Read, echo)),
+		tooltest.Calls(call("get", `{"n":1}`), call("get", `{"n":2}`)))
 	loop.OnEvent = func(e runtime.Event) {
 		if e.Kind == runtime.EventCallStart {
 			panic("hook")
@@ -128,7 +133,8 @@ func TestDroppedReasoningStaysDroppedAfterARollback(t *testing.T) {
 }
 
 func TestAnotherProvidersCacheIsNotExpectedToHit(t *testing.T) {
-	loop := scripted(registry(t), tooltest.Reply(runtime.Reply{Provider: "another", Stop: runtime.StopContinue, Usage: runtime.Usage{CacheWrite: 9}}))
+	loop := scripted(registry(t), tooltest.Reply(runtime.Reply{Provider: "another", Stop: runtime.StopContinue,
+		Usage: runtime.Usage{CacheWrite: 9}}))
 	loop.OnEvent = func(e runtime.Event) {
 		if e.Kind == runtime.EventWarning {
 			t.Error(e.Text)

@@ -93,7 +93,8 @@ func newWorld(t *testing.T, seed uint64) *world {
 
 // deploy gives the world its tools, of which close has the given schema.
 func (w *world) deploy(closeInput string) {
-	reviews, closer := tool("reviews", runtime.Read, w.body(runtime.Read)), tool("close", runtime.Destructive, w.body(runtime.Destructive))
+	reviews := tool("reviews", runtime.Read, w.body(runtime.Read))
+	closer := tool("close", runtime.Destructive, w.body(runtime.Destructive))
 	reviews.Untrusted, closer.Input = true, closeInput
 	var tools *runtime.Registry
 	nested := tool("nested", runtime.Read, func(ctx context.Context, _ []byte) (any, error) {
@@ -209,13 +210,15 @@ func (p *process) Generate(ctx context.Context, req runtime.Request) (runtime.Re
 	reply := runtime.Reply{Text: []string{"Well.", "Well.", ""}[p.intN(3)], Stop: runtime.StopDone}
 	args := []string{`{}`, `{}`, `{}`, `{"n":1.0}`, `{"n":"3"}`, `{"n":`, ``, "\xff"}
 	if p.intN(8) == 0 {
-		reply.Stop = []runtime.Stop{runtime.StopCutOff, runtime.StopRefused, runtime.StopContinue, runtime.StopMalformed}[p.intN(4)]
+		reply.Stop = []runtime.Stop{runtime.StopCutOff, runtime.StopRefused, runtime.StopContinue,
+			runtime.StopMalformed}[p.intN(4)]
 		args = []string{`{"url":"unfinished"}`}
 	}
 	for range p.intN(5) {
 		reply.Calls = append(reply.Calls, runtime.Call{
-			ID:   []string{"", "a", "a", "call_1", "call_7", "not portable", fmt.Sprint("id", p.intN(1e6))}[p.intN(7)],
-			Name: []string{"read", "read", "read", "read", "reviews", "write", "write", "write", "close", "missing", "nested"}[p.intN(11)],
+			ID: []string{"", "a", "a", "call_1", "call_7", "not portable", fmt.Sprint("id", p.intN(1e6))}[p.intN(7)],
+			Name: []string{"read", "read", "read", "read", "reviews", "write", "write", "write", "close", "missing",
+				"nested"}[p.intN(11)],
 			Args: []byte(args[p.intN(len(args))]),
 		})
 	}
@@ -263,7 +266,8 @@ func (w *world) run(c *runtime.Conversation, prompt string, decisions []runtime.
 	ctx, cancel := context.WithCancel(context.WithValue(context.Background(), processKey{}, p))
 	defer cancel()
 	p.cancel = cancel
-	loop := runtime.Loop{Model: p, Tools: w.tools, Checkpoint: p.checkpoint, MaxTurns: maxTurns, MaxCalls: maxCalls, MaxRepeats: 2, MaxParallel: 2}
+	loop := runtime.Loop{Model: p, Tools: w.tools, Checkpoint: p.checkpoint, MaxTurns: maxTurns, MaxCalls: maxCalls,
+		MaxRepeats: 2, MaxParallel: 2}
 
 	var out runtime.Outcome
 	var err error
@@ -338,7 +342,8 @@ func (w *world) checkRecord(c *runtime.Conversation) {
 			id, _, _ := strings.Cut(e.Decision.CallID, ".")
 			approved[id], refused[id] = e.Decision.Approve, !e.Decision.Approve && e.Decision.Result == ""
 		case e.Started != "":
-			if value := valueOf(e.Started); !approved[e.Started] && (tainted || declined || unknown[value] || value == lastSuccess) {
+			value := valueOf(e.Started)
+			if !approved[e.Started] && (tainted || declined || unknown[value] || value == lastSuccess) {
 				w.errorf("the write %s started unapproved", e.Started)
 			}
 		case e.Answered != nil:

@@ -21,7 +21,8 @@ import (
 type forever func(n int) []runtime.Call
 
 func (f forever) Generate(_ context.Context, req runtime.Request) (runtime.Reply, error) {
-	return runtime.Reply{Calls: f(len(req.Messages) / 2), Stop: runtime.StopDone, Usage: runtime.Usage{Input: 90, Output: 10}}, nil
+	return runtime.Reply{Calls: f(len(req.Messages) / 2), Stop: runtime.StopDone,
+		Usage: runtime.Usage{Input: 90, Output: 10}}, nil
 }
 
 func numbered(name string, n int) runtime.Call { return call(name, `{"n":`+strconv.Itoa(n)+`}`) }
@@ -34,8 +35,12 @@ func TestBounds(t *testing.T) {
 		want       error
 		turns, ran int
 	}{
-		"turns":  {runtime.Loop{}, func(n int) []runtime.Call { return []runtime.Call{numbered("read", n)} }, runtime.ErrMaxTurns, 10, 10},
-		"tokens": {runtime.Loop{MaxTokens: 250}, func(n int) []runtime.Call { return []runtime.Call{numbered("read", n)} }, runtime.ErrMaxTokens, 3, 3},
+		"turns": {runtime.Loop{}, func(n int) []runtime.Call {
+			return []runtime.Call{numbered("read", n)}
+		}, runtime.ErrMaxTurns, 10, 10},
+		"tokens": {runtime.Loop{MaxTokens: 250}, func(n int) []runtime.Call {
+			return []runtime.Call{numbered("read", n)}
+		}, runtime.ErrMaxTokens, 3, 3},
 		"calls": {runtime.Loop{MaxCalls: 3}, func(n int) []runtime.Call {
 			return []runtime.Call{numbered("read", n), numbered("write", n)}
 		}, runtime.ErrMaxCalls, 2, 3},
@@ -45,16 +50,24 @@ func TestBounds(t *testing.T) {
 		"one read, all at once": {runtime.Loop{}, func(int) []runtime.Call {
 			return []runtime.Call{numbered("read", 1), numbered("read", 1), numbered("read", 1), numbered("read", 1)}
 		}, runtime.ErrNoProgress, 1, 3},
-		"two reads in turn": {runtime.Loop{}, func(n int) []runtime.Call { return []runtime.Call{numbered("read", n%2)} }, runtime.ErrNoProgress, 7, 6},
+		"two reads in turn": {runtime.Loop{}, func(n int) []runtime.Call {
+			return []runtime.Call{numbered("read", n%2)}
+		}, runtime.ErrNoProgress, 7, 6},
 		"one write between reads": {runtime.Loop{}, func(n int) []runtime.Call {
 			return []runtime.Call{numbered("set", 1), numbered("read", n)}
 		}, runtime.ErrNoProgress, 4, 6},
 		"one read between writes": {runtime.Loop{}, func(n int) []runtime.Call {
 			return []runtime.Call{numbered("write", n), numbered("read", 1)}
 		}, runtime.ErrMaxTurns, 10, 20},
-		"a result that changes": {runtime.Loop{}, func(int) []runtime.Call { return []runtime.Call{numbered("clock", 1)} }, runtime.ErrMaxTurns, 10, 0},
-		"a poll":                {runtime.Loop{}, func(int) []runtime.Call { return []runtime.Call{numbered("poll", 1)} }, runtime.ErrMaxTurns, 10, 10},
-		"an unknown tool":       {runtime.Loop{}, func(int) []runtime.Call { return []runtime.Call{numbered("nope", 1)} }, runtime.ErrNoProgress, 4, 0},
+		"a result that changes": {runtime.Loop{}, func(int) []runtime.Call {
+			return []runtime.Call{numbered("clock", 1)}
+		}, runtime.ErrMaxTurns, 10, 0},
+		"a poll": {runtime.Loop{}, func(int) []runtime.Call {
+			return []runtime.Call{numbered("poll", 1)}
+		}, runtime.ErrMaxTurns, 10, 10},
+		"an unknown tool": {runtime.Loop{}, func(int) []runtime.Call {
+			return []runtime.Call{numbered("nope", 1)}
+		}, runtime.ErrNoProgress, 4, 0},
 	} {
 		var ran journal
 		poll := ran.tool("poll", runtime.Read)
@@ -68,7 +81,8 @@ func TestBounds(t *testing.T) {
 		var c runtime.Conversation
 		_, first := loop.Run(t.Context(), &c, "Go.")
 		out, again := loop.Resume(t.Context(), reload(t, &c))
-		if first != test.want || again != test.want || out.Turns != test.turns || len(ran.lines) != test.ran || out.Usage.Output != 10*test.turns {
+		if first != test.want || again != test.want || out.Turns != test.turns || len(ran.lines) != test.ran ||
+			out.Usage.Output != 10*test.turns {
 			t.Errorf("%s: got %v and then %v, with %+v and %d runs", name, first, again, out, len(ran.lines))
 		}
 		loop.Model = tooltest.Script(tooltest.Say("Sorry."))
@@ -80,10 +94,12 @@ func TestBounds(t *testing.T) {
 
 func TestUnfinishedTurnsRunNothing(t *testing.T) {
 	for stop, want := range map[runtime.Stop]error{
-		runtime.StopCutOff: runtime.ErrCutOff, runtime.StopRefused: runtime.ErrRefused, runtime.StopContinue: nil, runtime.StopMalformed: nil,
+		runtime.StopCutOff: runtime.ErrCutOff, runtime.StopRefused: runtime.ErrRefused, runtime.StopContinue: nil,
+		runtime.StopMalformed: nil,
 	} {
 		var ran journal
-		model := tooltest.Script(tooltest.Reply(runtime.Reply{Stop: stop, Calls: []runtime.Call{call("write", `{}`), call("write", `{"n":`)}}), tooltest.Say("Done."))
+		model := tooltest.Script(tooltest.Reply(runtime.Reply{Stop: stop,
+			Calls: []runtime.Call{call("write", `{}`), call("write", `{"n":`)}}), tooltest.Say("Done."))
 		loop := runtime.Loop{Model: model, Tools: registry(t, ran.tool("write", runtime.Write))}
 		var c runtime.Conversation
 		_, err := loop.Run(t.Context(), &c, "Go.")
@@ -91,7 +107,8 @@ func TestUnfinishedTurnsRunNothing(t *testing.T) {
 			loop.Run(t.Context(), &c, "Again.")
 		}
 		turn := model.Requests()[1].Messages[1]
-		if err != want || ran.String() != "" || len(model.Answers()) != 2 || !turn.Patched || string(turn.Calls[1].Args) != "{}" {
+		if err != want || ran.String() != "" || len(model.Answers()) != 2 || !turn.Patched ||
+			string(turn.Calls[1].Args) != "{}" {
 			t.Errorf("%s: got %v, ran %q, and replayed %+v", stop, err, &ran, turn)
 		}
 	}
@@ -113,7 +130,8 @@ func TestReadsRunTogetherAndWritesInOrder(t *testing.T) {
 			calls = append(calls, numbered(name, i))
 		}
 		model := tooltest.Script(tooltest.Calls(calls...), tooltest.Say("Done."))
-		loop := runtime.Loop{Model: model, MaxParallel: 2, Tools: registry(t, tool("r", runtime.Read, timed), tool("w", runtime.Write, timed))}
+		loop := runtime.Loop{Model: model, MaxParallel: 2,
+			Tools: registry(t, tool("r", runtime.Read, timed), tool("w", runtime.Write, timed))}
 		if _, err := loop.Run(t.Context(), new(runtime.Conversation), "Go."); err != nil {
 			t.Fatal(err)
 		}
@@ -135,7 +153,8 @@ func TestFatalEndsTheRunOnceAllIsAnswered(t *testing.T) {
 	var ran journal
 	gone := errors.New("the database is gone")
 	model := tooltest.Script(tooltest.Calls(call("fatal", `{}`), call("write", `{}`)), tooltest.Say("Done."))
-	loop := runtime.Loop{Model: model, Tools: registry(t, ran.tool("write", runtime.Write), tool("fatal", runtime.Read, tooltest.Returns(nil, runtime.Fatal(gone))))}
+	loop := runtime.Loop{Model: model, Tools: registry(t, ran.tool("write", runtime.Write),
+		tool("fatal", runtime.Read, tooltest.Returns(nil, runtime.Fatal(gone))))}
 	var c runtime.Conversation
 	if _, err := loop.Run(t.Context(), &c, "Go."); !errors.Is(err, gone) || len(model.Requests()) != 1 {
 		t.Errorf("got %v", err)
@@ -147,7 +166,8 @@ func TestFatalEndsTheRunOnceAllIsAnswered(t *testing.T) {
 
 func TestEventsAndWarnings(t *testing.T) {
 	turn := func(usage runtime.Usage, calls ...runtime.Call) tooltest.Step {
-		return tooltest.Reply(runtime.Reply{Text: "Let me.", Stop: runtime.StopDone, Calls: calls, Usage: usage, CacheMiss: "tools_changed"})
+		return tooltest.Reply(runtime.Reply{Text: "Let me.", Stop: runtime.StopDone, Calls: calls, Usage: usage,
+			CacheMiss: "tools_changed"})
 	}
 	model := tooltest.Script(
 		turn(runtime.Usage{CacheWrite: 5}, call("read", `{"pin":"zq81"}`)),
@@ -172,7 +192,8 @@ func TestEventsAndWarnings(t *testing.T) {
 		"text  |Let ", "text  |me.",
 		`pause call_2 |{"pin":"[secret]","n":1}`,
 		`call_start call_2 |{"pin":"[secret]","n":1}`, `call_end call_2 denied|{"error":"The call did not run: `,
-		"warning  |the tools or the system prompt h", "text  |Let ", "text  |me.", "warning  |the prompt cache was in use, but",
+		"warning  |the tools or the system prompt h", "text  |Let ", "text  |me.",
+		"warning  |the prompt cache was in use, but",
 	}
 	if diff := cmp.Diff(want, events); diff != "" {
 		t.Error(diff)
@@ -186,7 +207,8 @@ func TestTextThatWasNotStreamedIsAnEventToo(t *testing.T) {
 	script := tooltest.Script(tooltest.Say("One two."))
 	var pieces []string
 	loop := runtime.Loop{Model: unstreamed{script}, OnEvent: func(e runtime.Event) { pieces = append(pieces, e.Text) }}
-	if _, err := loop.Run(t.Context(), new(runtime.Conversation), "Go."); err != nil || strings.Join(pieces, "|") != "|One two.|" {
+	_, err := loop.Run(t.Context(), new(runtime.Conversation), "Go.")
+	if err != nil || strings.Join(pieces, "|") != "|One two.|" {
 		t.Errorf("got %q, %v", pieces, err)
 	}
 }

@@ -21,7 +21,8 @@ import (
 func TestARetryAfterADeployHasTheFirstKey(t *testing.T) {
 	b := bank{failures: []error{io.ErrUnexpectedEOF}}
 	pay := b.pay()
-	loop := scripted(registry(t, pay), tooltest.Call("pay", `{"n":10.50}`), tooltest.Say("Unsure."), tooltest.Call("pay", `{"n":10.5}`))
+	loop := scripted(registry(t, pay), tooltest.Call("pay", `{"n":10.50}`), tooltest.Say("Unsure."),
+		tooltest.Call("pay", `{"n":10.5}`))
 	c := new(runtime.Conversation)
 	mustRun(t, loop, c, nil)
 	pay.Input = strings.Replace(pay.Input, `"n":`, `"currency":{"type":"string","default":"EUR"},"n":`, 1)
@@ -35,16 +36,20 @@ func TestARetryAfterADeployHasTheFirstKey(t *testing.T) {
 func TestIdenticalWritesOfOneTurnAreAskedAboutOnce(t *testing.T) {
 	var ran journal
 	pay := call("pay", `{}`)
-	c, pending := pause(t, t.Context(), *scripted(registry(t, ran.tool("pay", runtime.Write)), tooltest.Calls(pay, pay, pay)), 2)
-	if len(ran.lines) != 1 || c.Reason(pending[0].ID) != runtime.ReasonRepeat || c.Reason(pending[1].ID) != runtime.ReasonRepeat {
+	c, pending := pause(t, t.Context(), *scripted(registry(t, ran.tool("pay", runtime.Write)),
+		tooltest.Calls(pay, pay, pay)), 2)
+	if len(ran.lines) != 1 || c.Reason(pending[0].ID) != runtime.ReasonRepeat ||
+		c.Reason(pending[1].ID) != runtime.ReasonRepeat {
 		t.Errorf("it ran %s", &ran)
 	}
 }
 
 func TestADeclineSkipsTheUnapprovedWritesBehindIt(t *testing.T) {
 	var ran journal
-	tools := registry(t, ran.tool("wipe", runtime.Destructive), ran.tool("put", runtime.Write), ran.tool("get", runtime.Read))
-	loop := scripted(tools, tooltest.Calls(numbered("wipe", 1), numbered("put", 2), numbered("get", 3), numbered("wipe", 4), numbered("wipe", 5)))
+	tools := registry(t, ran.tool("wipe", runtime.Destructive), ran.tool("put", runtime.Write),
+		ran.tool("get", runtime.Read))
+	loop := scripted(tools, tooltest.Calls(numbered("wipe", 1), numbered("put", 2), numbered("get", 3),
+		numbered("wipe", 4), numbered("wipe", 5)))
 	c, pending := pause(t, t.Context(), *loop, 3)
 	_, err := loop.Resume(t.Context(), c, runtime.Decision{CallID: pending[0].ID}, approve(pending[2])[0])
 	if err != nil || ran.String() != `get{"n":3} wipe{"n":5}` {
@@ -61,7 +66,8 @@ func TestAPromptEndsAPause(t *testing.T) {
 		t.Errorf("compacting gave %v", err)
 	}
 	mustRun(t, loop, c, nil)
-	if _, err := loop.Resume(t.Context(), c, approve(pending...)...); !errors.Is(err, runtime.ErrStaleDecision) || ran.String() != "" {
+	_, err := loop.Resume(t.Context(), c, approve(pending...)...)
+	if !errors.Is(err, runtime.ErrStaleDecision) || ran.String() != "" {
 		t.Errorf("got %v, and ran %q", err, &ran)
 	}
 }
@@ -92,7 +98,8 @@ func TestEditedArgumentsAndHostAnswers(t *testing.T) {
 	edit := func(args string) runtime.Decision {
 		return runtime.Decision{CallID: pending[0].ID, Approve: true, Args: []byte(args)}
 	}
-	for args, want := range map[string]runtime.Code{`{"n":[]}`: runtime.CodeInvalidArguments, `{"n":999}`: runtime.CodeDenied} {
+	for args, want := range map[string]runtime.Code{`{"n":[]}`: runtime.CodeInvalidArguments,
+		`{"n":999}`: runtime.CodeDenied} {
 		_, err := loop.Resume(t.Context(), c, edit(args))
 		if refusal, ok := errors.AsType[*runtime.Error](err); !ok || refusal.Code != want || len(c.Pending()) != 2 {
 			t.Errorf("%s: got %v, and %d are pending", args, err, len(c.Pending()))
@@ -101,7 +108,8 @@ func TestEditedArgumentsAndHostAnswers(t *testing.T) {
 	decisions := []runtime.Decision{edit(`{"n":"7","pin":"zq81zq81"}`), {CallID: pending[1].ID, Result: "Paid by hand."}}
 	for range 2 { // a double click
 		c = reload(t, c)
-		if _, err := loop.Resume(t.Context(), c, decisions...); err != nil || ran.String() != `pay{"n":7,"pin":"zq81zq81"}` {
+		_, err := loop.Resume(t.Context(), c, decisions...)
+		if err != nil || ran.String() != `pay{"n":7,"pin":"zq81zq81"}` {
 			t.Errorf("got %v, and ran %s", err, &ran)
 		}
 	}
@@ -152,7 +160,8 @@ func TestARunningWriteIsNotTakenForCrashed(t *testing.T) {
 			}
 			return "receipt R-77", nil
 		}))
-		if mustRun(t, loop, new(runtime.Conversation), nil); saved.load(t).Transcript(loop.Tools)[1].Text != "receipt R-77" {
+		mustRun(t, loop, new(runtime.Conversation), nil)
+		if saved.load(t).Transcript(loop.Tools)[1].Text != "receipt R-77" {
 			t.Errorf("the result is lost: %s", saved.changes)
 		}
 
@@ -178,7 +187,8 @@ func TestRewindKeepsACrashedWriteUnknown(t *testing.T) {
 		crashed = saved.load(t)
 		return nil, nil
 	})
-	loop := scripted(registry(t, pay), tooltest.Call("pay", `{}`), tooltest.Say("Paid."), tooltest.Say("Hello."), tooltest.Call("pay", `{"n":1}`))
+	loop := scripted(registry(t, pay), tooltest.Call("pay", `{}`), tooltest.Say("Paid."), tooltest.Say("Hello."),
+		tooltest.Call("pay", `{"n":1}`))
 	loop.Checkpoint = saved.save
 	mustRun(t, loop, new(runtime.Conversation), nil)
 	if err := crashed.Rewind(1); err != nil {
@@ -229,12 +239,14 @@ func TestReadsOfOneTurnDoNotTaintEachOther(t *testing.T) {
 
 func TestAWriteBehindADifferentOneIsNoRepeat(t *testing.T) {
 	tools := registry(t, tool("wipe", runtime.Destructive, echo), tool("sync", runtime.Write, echo))
-	pause(t, t.Context(), *scripted(tools, tooltest.Call("sync", `{}`), tooltest.Calls(call("wipe", `{}`), call("sync", `{}`))), 1)
+	pause(t, t.Context(), *scripted(tools, tooltest.Call("sync", `{}`),
+		tooltest.Calls(call("wipe", `{}`), call("sync", `{}`))), 1)
 }
 
 func TestRegeneratingAfterAFailureDoesNotRepeatAWrite(t *testing.T) {
 	mail := tooltest.Call("mail", `{}`)
-	loop := scripted(registry(t, tool("mail", runtime.Write, echo)), mail, tooltest.Say("Sent."), tooltest.Fail(errProvider), mail)
+	loop := scripted(registry(t, tool("mail", runtime.Write, echo)), mail, tooltest.Say("Sent."),
+		tooltest.Fail(errProvider), mail)
 	c := new(runtime.Conversation)
 	mustRun(t, loop, c, nil)
 	if err := c.Rewind(1); err != nil {
@@ -253,7 +265,8 @@ func TestAnEditCannotRunWithTheMaskOfASecret(t *testing.T) {
 	loop := scripted(registry(t, tool("pay", runtime.Destructive, echo)), tooltest.Call("pay", `{"pin":"zq81zq81"}`))
 	c, _ := pause(t, t.Context(), *loop, 1)
 	item := c.Transcript(loop.Tools)[1]
-	if _, err := loop.Resume(t.Context(), c, runtime.Decision{CallID: item.CallID, Approve: true, Args: item.Args}); err == nil {
+	_, err := loop.Resume(t.Context(), c, runtime.Decision{CallID: item.CallID, Approve: true, Args: item.Args})
+	if err == nil {
 		t.Errorf("it ran with %s", item.Args)
 	}
 }
@@ -270,7 +283,8 @@ func TestAStopDuringACheckpointLosesNothing(t *testing.T) {
 		return cmp.Or(ctx.Err(), saved.save(ctx, c))
 	}
 	_, err := loop.Run(ctx, new(runtime.Conversation), "Go.")
-	if got := shown(saved.load(t), loop.Tools); !errors.Is(err, context.Canceled) || ran.String() != "" || !strings.Contains(got[1], "did not run") {
+	got := shown(saved.load(t), loop.Tools)
+	if !errors.Is(err, context.Canceled) || ran.String() != "" || !strings.Contains(got[1], "did not run") {
 		t.Errorf("got %v, ran %q, and saved %q", err, &ran, got)
 	}
 }

@@ -15,7 +15,8 @@ import (
 func onDemand(t *testing.T, ran *journal) *runtime.Registry {
 	refund := ran.tool("refund", runtime.Destructive)
 	refund.Description, refund.Title = "Pays money back to the customer.", "Refund"
-	tools, err := registry(t, ran.tool("status", runtime.Read), ran.tool("history", runtime.Read), refund).OnDemand("status")
+	all := registry(t, ran.tool("status", runtime.Read), ran.tool("history", runtime.Read), refund)
+	tools, err := all.OnDemand("status")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -27,7 +28,8 @@ func TestOnDemandCalls(t *testing.T) {
 	if got := names(tools); got != "call_tool find_tools status" || len(tools.AllTools()) != 5 {
 		t.Errorf("it advertises %s", got)
 	}
-	if tools.With(runtime.Options{MaxResultBytes: 100}).Call(t.Context(), call("find_tools", `{"query":"refund"}`)).Truncated {
+	limited := tools.With(runtime.Options{MaxResultBytes: 100})
+	if limited.Call(t.Context(), call("find_tools", `{"query":"refund"}`)).Truncated {
 		t.Error("a schema was cut")
 	}
 	for _, test := range []struct{ name, args, tool, want string }{
@@ -66,7 +68,8 @@ func TestARemovedToolIsGoneOnDemandToo(t *testing.T) {
 		seen := string(definitions.JSON) + tools.Call(t.Context(), call("find_tools", `{"query":"refund money"}`)).Content +
 			tools.Call(t.Context(), call("call_tool", `{"name":"refnud"}`)).Content
 		called := tools.CallApproved(t.Context(), call("call_tool", `{"name":"refund"}`))
-		if strings.Contains(seen, "refund") || !strings.Contains(seen, "history") || codeOf(called) != runtime.CodeUnknownTool {
+		if strings.Contains(seen, "refund") || !strings.Contains(seen, "history") ||
+			codeOf(called) != runtime.CodeUnknownTool {
 			t.Errorf("got %s and %s", seen, called.Content)
 		}
 	}
@@ -88,7 +91,8 @@ func TestOnDemandKeepsSecretsAndOptions(t *testing.T) {
 		`{"name":"history","arguments":{"pin":"zq81zq81"}}`, `{"name":"history","arguments":{"pin":"zq81zq81"},"more":1}`,
 		`{"name":"history","arguments":{"pin":zq81zq81}}`, `{"name":"missing","arguments":{"pin":"zq81zq81"}}`,
 	} {
-		if result, log := logged(t.Context(), tools, call("call_tool", args)); strings.Contains(result.Content+log, "zq81") {
+		result, log := logged(t.Context(), tools, call("call_tool", args))
+		if strings.Contains(result.Content+log, "zq81") {
 			t.Errorf("%s: got %s and %s", args, result.Content, log)
 		}
 	}
@@ -103,11 +107,13 @@ func TestOnDemandInALoop(t *testing.T) {
 	loop := runtime.Loop{Model: model, Tools: onDemand(t, &ran)}
 	c, pending := pause(t, t.Context(), loop, 1)
 	plain := registry(t, ran.tool("refund", runtime.Destructive))
-	if item := c.Transcript(plain)[1]; pending[0].Name != "refund" || item.Tool != "refund" || string(item.Args) != `{"n":5}` {
+	item := c.Transcript(plain)[1]
+	if pending[0].Name != "refund" || item.Tool != "refund" || string(item.Args) != `{"n":5}` {
 		t.Errorf("%s is pending, and shown as %+v", pending, item)
 	}
 	edit := runtime.Decision{CallID: pending[0].ID, Approve: true, Args: []byte(`{"n":4}`)}
-	if _, err := loop.Resume(t.Context(), c, edit); err != nil || ran.String() != `refund{"n":4}` || model.Answers()[0].Name != "call_tool" {
+	_, err := loop.Resume(t.Context(), c, edit)
+	if err != nil || ran.String() != `refund{"n":4}` || model.Answers()[0].Name != "call_tool" {
 		t.Errorf("got %v and %+v, and ran %s", err, model.Answers(), &ran)
 	}
 }

@@ -61,7 +61,8 @@ func TestOptionsTravelWithEachTool(t *testing.T) {
 	if merged.Fingerprint() == open.Fingerprint() || merged.Fingerprint() != merged.With(deny).Fingerprint() {
 		t.Error("the fingerprint must follow the tools, and not the options")
 	}
-	if definitions, err := merged.Definitions(schema.Format{Provider: schema.Anthropic}); err != nil || strings.Contains(string(definitions.JSON), "x-secret") {
+	definitions, err := merged.Definitions(schema.Format{Provider: schema.Anthropic})
+	if err != nil || strings.Contains(string(definitions.JSON), "x-secret") {
 		t.Errorf("got %s, %v", definitions.JSON, err)
 	}
 }

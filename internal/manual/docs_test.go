@@ -17,7 +17,9 @@ func read(t *testing.T, extension string) map[string]string {
 	files := map[string]string{}
 	repository := os.DirFS(scratch.Checkout(t))
 	err := fs.WalkDir(repository, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() && (entry.Name() == "node_modules" || entry.Name() == ".git" || entry.Name() == "testdata" && extension == ".go") {
+		base := path.Base(name)
+		skipped := base == "node_modules" || base == ".git" || (base == "testdata" && extension == ".go")
+		if err == nil && entry.IsDir() && skipped {
 			return fs.SkipDir
 		}
 		if err == nil && path.Ext(name) == extension {

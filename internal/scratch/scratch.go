@@ -46,7 +46,8 @@ func New(t testing.TB, path string) *Module {
 	t.Helper()
 	m, checkout := Empty(t), &Module{Checkout(t), t}
 	_, requirements, _ := strings.Cut(checkout.Read("go.mod"), "\n")
-	m.Write("go.mod", fmt.Sprintf("module %s\n%s\nrequire %s v0.0.0\n\nreplace %[3]s => %q\n", path, requirements, Toolgen, checkout.Dir))
+	m.Write("go.mod", fmt.Sprintf("module %s\n%s\nrequire %s v0.0.0\n\nreplace %[3]s => %q\n", path, requirements,
+		Toolgen, checkout.Dir))
 	m.Write("go.sum", checkout.Read("go.sum"))
 	return m
 }
