@@ -45,6 +45,24 @@ func TestResolve(t *testing.T) {
 	}
 }
 
+func TestResolveByName(t *testing.T) {
+	v, err := Parse("f", []byte(`{"$id":"urn:root","default":{"$anchor":"data"},"$defs":{
+		"A":{"$anchor":"new"},"B":{"$id":"#old"},"C":{"$id":"Unit","items":{}}}}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for ref, want := range map[string]string{
+		"#new": "A", "#old": "B", "Unit": "C", "Unit#/items": "items", "urn:root#/$defs/A": "A", "urn:root#old": "B",
+	} {
+		if got := v.Resolve(ref); got == nil || got.Key != want {
+			t.Errorf("%s: got %s, want %s", ref, got.JSON(), want)
+		}
+	}
+	if got := v.Resolve("#data"); got != nil {
+		t.Errorf("a default was taken for a schema: %s", got.JSON())
+	}
+}
+
 func TestErrors(t *testing.T) {
 	for text, want := range map[string]string{
 		" ":                      "f: the file is empty",

@@ -4,9 +4,6 @@ package jsondoc
 
 import (
 	"go/token"
-	"net/url"
-	"strconv"
-	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -21,6 +18,7 @@ type Value struct {
 	Items []*Value       // elements or members, in order
 
 	byKey map[string]*Value // only of an object with many members
+	named map[string]*Value // see [Value.namedSchemas]
 }
 
 // Object returns an object of the given members, each of which has a Key.
@@ -94,28 +92,6 @@ func (v *Value) Position() token.Position {
 		return token.Position{}
 	}
 	return v.Pos
-}
-
-// Resolve returns what a reference such as "#/$defs/Unit" points to within v.
-// It returns nil if there is no such value, or the reference is not local.
-func (v *Value) Resolve(ref string) *Value {
-	fragment, local := strings.CutPrefix(ref, "#")
-	if decoded, err := url.PathUnescape(fragment); err == nil {
-		fragment = decoded
-	}
-	pointer := jsontext.Pointer(fragment)
-	if !local || !pointer.IsValid() {
-		return nil
-	}
-	for step := range pointer.Tokens() {
-		i, err := strconv.Atoi(step)
-		if v.Is('[') && err == nil && 0 <= i && i < len(v.Items) {
-			v = v.Items[i]
-		} else {
-			v = v.Member(step)
-		}
-	}
-	return v
 }
 
 // JSON returns v as compact JSON with no needless escape, or nil if it is absent.
