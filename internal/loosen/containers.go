@@ -12,12 +12,19 @@ import (
 // items returns the schema of the elements of array.
 func (c *converter) items(array *tree.Schema, parts []*jsondoc.Value) *tree.Schema {
 	for _, part := range parts {
-		if first := part.Get("prefixItems"); len(first.Children()) > 0 {
-			return c.tuple(array, first, part.Get("items"))
+		first, rest := part.Get("prefixItems"), part.Get("items")
+		if len(first.Children()) == 0 && rest.Is('[') {
+			first, rest = rest, part.Get("additionalItems")
 		}
-		if first := part.Get("items"); first.Is('[') && len(first.Items) > 0 {
-			return c.tuple(array, first, part.Get("additionalItems"))
+		if len(first.Children()) == 0 {
+			continue
 		}
+		for _, other := range keywords(parts, "prefixItems", "items") {
+			if other != first && other != rest {
+				c.lose(array, other, notChecked)
+			}
+		}
+		return c.tuple(array, first, rest)
 	}
 	items := c.convert(keywords(parts, "items")...)
 	if items == nil {
@@ -41,13 +48,14 @@ func (c *converter) tuple(array *tree.Schema, first, rest *jsondoc.Value) *tree.
 	}
 	schemas = slices.CompactFunc(schemas, func(a, b *jsondoc.Value) bool { return bytes.Equal(a.JSON(), b.JSON()) })
 	if len(schemas) > 1 {
-		c.lose(array, first, "is loosened: any of these may stand at any position")
+		all := &jsondoc.Value{Kind: '[', Key: "items", Items: schemas}
+		c.lose(array, first, "is loosened: any of these may stand at any position", all)
 	}
 	var members []*tree.Schema
 	for _, s := range schemas {
 		members = append(members, c.convert(s))
 	}
-	return c.orAny(c.union(nil, members...), first)
+	return c.orAny(c.union(members...), first)
 }
 
 func (c *converter) objectKeywords(object *tree.Schema, parts []*jsondoc.Value) {
@@ -66,10 +74,12 @@ func (c *converter) objectKeywords(object *tree.Schema, parts []*jsondoc.Value) 
 		object.Values = &tree.Schema{} // it requires some keys, but is not made of them
 	}
 	for _, name := range names {
-		value := c.convert(schemas[name]...)
+		all := slices.Concat(schemas[name], c.asOtherKey(object, name, parts))
+		value := c.convert(all...)
 		if value == nil {
-			if !object.Closed {
-				c.lose(object, schemas[name][0], "allows no value, which "+notChecked)
+			if !object.Closed || required.Has(name) {
+				c.lose(object, all[0], "allows no value, which "+notChecked,
+					slices.Concat(all[1:], keywords(parts, "required"))...)
 			}
 			continue
 		}
@@ -79,6 +89,24 @@ func (c *converter) objectKeywords(object *tree.Schema, parts []*jsondoc.Value) 
 		property := tree.Property{Name: name, Required: required.Has(name), Schema: value}
 		object.Properties = append(object.Properties, property)
 	}
+}
+
+// asOtherKey returns the "additionalProperties" of the parts that do not list the named key,
+// though another part does or requires it. An author who names a key means to allow it,
+// so a part that forbids it is a loss.
+func (c *converter) asOtherKey(object *tree.Schema, name string, parts []*jsondoc.Value) (schemas []*jsondoc.Value) {
+	for _, part := range parts {
+		additional, listed := part.Get("additionalProperties"), part.Get("properties")
+		switch {
+		case additional == nil, listed.Member(name) != nil, part.Get("patternProperties") != nil:
+		case allowsNothing(additional):
+			const outcome = "is loosened: it does not refuse a key that the schema names elsewhere"
+			c.lose(object, additional, outcome, keywords([]*jsondoc.Value{part}, "properties")...)
+		default:
+			schemas = append(schemas, additional)
+		}
+	}
+	return schemas
 }
 
 // propertiesOf returns the keys that the parts describe, in order, and the schemas of each.

@@ -153,9 +153,9 @@ func (c *converter) plainReference(s *jsondoc.Value) (around []*jsondoc.Value, t
 // "#/properties/from", and such a target is spelled out again.
 func (c *converter) follow(around []*jsondoc.Value, target *jsondoc.Value) *tree.Schema {
 	steps := strings.Split(around[len(around)-1].Get("$ref").Text, "/")
-	isDefinition := len(steps) > 2 && slices.Contains([]string{"$defs", "definitions", "schemas"}, steps[len(steps)-2])
+	inDefinitions := len(steps) > 2 && slices.Contains([]string{"$defs", "definitions", "schemas"}, steps[len(steps)-2])
 	switch {
-	case isDefinition:
+	case inDefinitions, c.root.Get("$defs", "definitions").Member(target.Key) == target:
 		return c.annotate(c.reference(target, target.Key), around)
 	case c.steps > maxInlineSteps, len(c.open) > maxInlineDepth:
 		return c.annotate(c.reference(target, ""), around)
@@ -260,7 +260,7 @@ func (c *converter) build(parts, choices []*jsondoc.Value) *tree.Schema {
 	if anySays(parts, "nullable") {
 		members = append(members, &tree.Schema{Type: tree.Null})
 	}
-	return c.union(choice, members...)
+	return c.add(union{keyword: choice, parts: parts}, members)
 }
 
 // requiring returns a schema that requires the key in name, if it is a string.
@@ -280,87 +280,4 @@ func allowsNothing(s *jsondoc.Value) bool {
 // anySays reports whether any of the parts has the named keyword as true.
 func anySays(parts []*jsondoc.Value, name string) bool {
 	return slices.ContainsFunc(parts, func(part *jsondoc.Value) bool { return part.Get(name).Is('t') })
-}
-
-var (
-	// annotations restrict no value.
-	annotations = words.NewSet(`description default examples example title deprecated readOnly writeOnly
-		$schema $id id $comment $anchor $defs definitions components discriminator contentMediaType externalDocs xml
-		markdownDescription enumDescriptions enumNames errorMessage propertyOrdering property_ordering optional strict`)
-	// converted are the keywords that the converter reads. It reports those that it cannot keep.
-	converted = words.NewSet(`type nullable enum const $ref allOf anyOf oneOf
-		minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength pattern format contentEncoding
-		items prefixItems additionalItems minItems maxItems uniqueItems
-		properties required additionalProperties patternProperties propertyNames`)
-)
-
-func isAnnotation(keyword *jsondoc.Value) bool {
-	return annotations.Has(keyword.Key) || strings.HasPrefix(keyword.Key, "x-")
-}
-
-// onlyAnnotates reports whether s restricts values by no keyword but the given ones.
-func onlyAnnotates(s *jsondoc.Value, but ...string) bool {
-	return s.Is('{') && !slices.ContainsFunc(s.Items, func(keyword *jsondoc.Value) bool {
-		return !isAnnotation(keyword) && !slices.Contains(but, keyword.Key)
-	})
-}
-
-// annotate gives node the annotations of its parts, of which the first to speak
-// wins. It also reports the keywords that nothing else has read.
-func (c *converter) annotate(node *tree.Schema, parts []*jsondoc.Value) *tree.Schema {
-	if node == nil {
-		return nil
-	}
-	for _, part := range slices.Backward(parts) {
-		node.Description = cmp.Or(part.Get("description").Str(), label(part), node.Description)
-		if value := part.Member("default"); value != nil {
-			node.Default = string(value.JSON())
-			c.defaults[node.Default] = value
-		}
-		if examples := examplesIn(part); examples != nil {
-			node.Examples = examples
-		}
-	}
-	for _, part := range parts {
-		c.reportUnread(node, part)
-	}
-	return node
-}
-
-// label returns the title of an alternative that is one value, if it says more than the value.
-func label(part *jsondoc.Value) string {
-	title, value := part.Get("title").Str(), part.Get("const")
-	if part.Key != "" || value == nil || words.Fold(title) == words.Fold(value.Text) {
-		return ""
-	}
-	return title
-}
-
-func examplesIn(part *jsondoc.Value) (examples []string) {
-	for _, example := range part.Get("examples").Children() {
-		examples = append(examples, string(example.JSON()))
-	}
-	if example := part.Get("example"); example != nil {
-		examples = append(examples, string(example.JSON()))
-	}
-	return examples
-}
-
-func (c *converter) reportUnread(node *tree.Schema, part *jsondoc.Value) {
-	if !part.Is('{') {
-		if !part.Is('t') && !part.Is('n') {
-			c.lose(node, part, "is no schema, and "+notChecked)
-		}
-		return
-	}
-	for _, keyword := range part.Items {
-		isList := keyword.Key == "allOf" || keyword.Key == "anyOf" || keyword.Key == "oneOf"
-		switch {
-		case isAnnotation(keyword), keyword.Is('n'):
-		case keyword.Key == "$ref" && c.root.Resolve(keyword.Str()) == nil:
-			c.lose(node, keyword, "is not in this schema, so it "+notChecked)
-		case !converted.Has(keyword.Key), isList && !keyword.Is('['):
-			c.lose(node, keyword, notChecked)
-		}
-	}
 }

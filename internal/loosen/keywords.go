@@ -58,7 +58,7 @@ func (c *converter) typed(parts []*jsondoc.Value) *tree.Schema {
 			members = append(members, node)
 		}
 	}
-	node := c.union(nil, members...)
+	node := c.union(members...)
 	for _, keyword := range unknown {
 		c.lose(node, keyword, notChecked)
 	}

@@ -9,10 +9,10 @@
 //   - A key that one alternative describes means the same in the others.
 //   - The key that a "discriminator" names is required.
 //
-// The work has three steps. A converter makes a tree of the JSON (convert.go and
-// keywords.go). Unions are then settled, so that one look at a value picks its
-// alternative (union.go). Last, [tree.Parse] reads the result back, and the
-// defaults are tried against it.
+// The work has three steps. A converter makes a tree of the JSON (convert.go,
+// keywords.go and containers.go). Unions are then settled, so that one look at a
+// value picks its alternative (union.go). Last, [tree.Parse] reads the result back,
+// and the defaults are tried against it.
 package loosen
 
 import (
@@ -21,6 +21,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/toolgen/toolgen/internal/jsondoc"
 	"github.com/toolgen/toolgen/internal/tree"
@@ -34,22 +35,6 @@ import (
 type Result struct {
 	Schema *tree.Schema // from [tree.Parse]
 	Losses []Loss       // in the order of Schema.All
-}
-
-// A Loss is a keyword of the original that the result does not keep, or keeps in part.
-type Loss struct {
-	At      *tree.Schema // the node of the result that it was about
-	Keyword *jsondoc.Value
-	Text    string // such as `"not": {"const":"x"} is not checked`
-}
-
-// Constraint returns the whole keyword, as in `not: {"const":"x"}`. It returns ""
-// for a default, which restricts nothing.
-func (l Loss) Constraint() string {
-	if l.Keyword.Key == "default" {
-		return ""
-	}
-	return l.Keyword.Key + ": " + string(l.Keyword.JSON())
 }
 
 // Input loosens the schema of a tool's arguments, where nil stands for none. The
@@ -93,7 +78,7 @@ func (c *converter) finish(root *tree.Schema) (Result, error) {
 	result := Result{Schema: parsed}
 	for i, node := range slices.Collect(parsed.All()) {
 		for _, loss := range c.losses[built[i]] {
-			loss.At = node
+			loss.At, loss.root = node, c.root
 			result.Losses = append(result.Losses, loss)
 		}
 	}
@@ -123,30 +108,6 @@ func (c *converter) mendDefaults(built, parsed []*tree.Schema) (changed bool) {
 	return changed
 }
 
-const notChecked = "is not checked"
-
-// lose records what became of a keyword about node.
-func (c *converter) lose(node *tree.Schema, keyword *jsondoc.Value, outcome string) {
-	const shown = 200
-	value := []rune(string(keyword.JSON()))
-	c.steps += len(value) / shown
-	if len(value) > shown {
-		value = append(value[:shown], '…')
-	}
-	c.record(node, keyword, fmt.Sprintf("%q: %s %s", keyword.Key, string(value), outcome))
-}
-
-// loseChoice records that a list of alternatives no longer holds as it did.
-func (c *converter) loseChoice(node *tree.Schema, keyword *jsondoc.Value, outcome string) {
-	c.record(node, keyword, fmt.Sprintf("%q is loosened: %s", keyword.Key, outcome))
-}
-
-func (c *converter) record(node *tree.Schema, keyword *jsondoc.Value, text string) {
-	if !slices.ContainsFunc(c.losses[node], func(l Loss) bool { return l.Keyword == keyword }) {
-		c.losses[node] = append(c.losses[node], Loss{Keyword: keyword, Text: text})
-	}
-}
-
 var notInName = regexp.MustCompile(`[^a-zA-Z0-9_-]+`)
 
 // Name returns name if every provider accepts it for a tool, and otherwise the
@@ -157,10 +118,12 @@ func Name(name string) string {
 	if portable == "" || tree.CheckName(portable[:1]) != nil {
 		portable = "_" + portable
 	}
-	if len(portable) > longest {
-		hash := sha256.Sum256([]byte(name))
-		suffix := fmt.Sprintf("_%x", hash[:4])
-		portable = portable[:longest-len(suffix)] + suffix
+	hash := sha256.Sum256([]byte(name))
+	switch suffix := fmt.Sprintf("_%x", hash[:4]); {
+	case portable != name && strings.Trim(portable, "_-") == "": // as of a name in Chinese
+		return "tool" + suffix
+	case len(portable) > longest:
+		return portable[:longest-len(suffix)] + suffix
 	}
 	return portable
 }

@@ -66,6 +66,14 @@ func TestRestates(t *testing.T) {
 		},
 		{`{'anyOf':[{'not':{}},{'type':'string'}],'description':'d'}`, `{'type':'string','description':'d'}`, ""},
 		{`{'anyOf':[{'type':'integer'},{'type':'number'}]}`, `{'type':'number'}`, ""},
+		{
+			`{'items':{'$ref':'#n'},'$defs':{'N':{'$anchor':'n','type':'integer'}}}`,
+			`{'type':'array','items':{'$ref':'#/$defs/N'},'$defs':{'N':{'type':'integer'}}}`, "",
+		},
+		{
+			`{'required':['a'],'additionalProperties':{'type':'integer'}}`,
+			`{'type':'object','properties':{'a':{'type':'integer'}},'required':['a'],'additionalProperties':{'type':'integer'}}`, "",
+		},
 		{`{'anyOf':[{},{'type':'null'}]}`, `{}`, ""},
 		{`{'type':'integer','default':'10'}`, `{'type':'integer','default':10}`, ""},
 		{`{'type':'string','default':null}`, `{'type':'string'}`, ""},
@@ -109,6 +117,12 @@ func TestListsWhatItLoses(t *testing.T) {
 			`{'type':'string'}`, "pattern format not",
 		},
 		{`{'type':'file'}`, `{}`, "type"},
+		{`{'oneOf':[{'type':'integer'},{'type':'number'}]}`, `{'type':'number'}`, "oneOf"},
+		{`{'oneOf':[{'enum':['a','b']},{'const':'b'}]}`, `{'type':'string','enum':['a','b']}`, "oneOf"},
+		{
+			`{'allOf':[{'additionalProperties':false},{'properties':{'a':{}}}]}`,
+			`{'type':'object','properties':{'a':{}},'additionalProperties':false}`, "additionalProperties",
+		},
 		{`{'type':'integer','enum':['a'],'default':'b'}`, `{'type':'integer'}`, "enum default"},
 		{`{'$ref':'https://example.com/a.json'}`, `{}`, "$ref"},
 		{
@@ -166,7 +180,7 @@ func TestRefusesWhatWouldGrowWithoutBound(t *testing.T) {
 
 func TestName(t *testing.T) {
 	for name, want := range map[string]string{
-		"get-a_B": "get-a_B", "math.sum all": "math_sum_all", "3d": "_3d", "": "_",
+		"get-a_B": "get-a_B", "math.sum all": "math_sum_all", "3d": "_3d", "_": "_", "": "tool_e3b0c442",
 	} {
 		if got := Name(name); got != want {
 			t.Errorf("%q: got %q, want %q", name, got, want)
@@ -215,9 +229,10 @@ func (s sampler) value(depth int) string {
 	return s.pick(`[`+a+`]`, `[`+a+`,`+b+`]`, `{"a":`+a+`}`, `{"b":`+b+`}`, `{"a":`+a+`,"b":`+b+`}`)
 }
 
+// The result takes all that the original does, and takes more only if it lists a loss.
 func TestAcceptsWhatTheOriginalDoes(t *testing.T) {
 	s := sampler{rand.New(rand.NewPCG(1, 2))}
-	for range 200 {
+	for range 300 {
 		document := parse(t, `{'allOf':[`+s.schema(3)+`],'$defs':{'d':`+s.schema(3)+`}}`)
 		text := string(document.JSON())
 		original := jsonschema.MustCompileString("toolgen:original", text)
@@ -231,8 +246,11 @@ func TestAcceptsWhatTheOriginalDoes(t *testing.T) {
 			if err := json.Unmarshal([]byte(sample), &value); err != nil {
 				t.Fatal(err)
 			}
-			if err := wire.CheckResult(r.Schema, []byte(sample)); err != nil && original.Validate(value) == nil {
+			switch err, valid := wire.CheckResult(r.Schema, []byte(sample)), original.Validate(value) == nil; {
+			case valid && err != nil:
 				t.Fatalf("%s\nis now %s\nwhich refuses %s: %v", text, r.Schema.Source(), sample, err)
+			case !valid && err == nil && r.Losses == nil:
+				t.Fatalf("%s\nis now %s\nwhich takes %s, and lists no loss", text, r.Schema.Source(), sample)
 			}
 		}
 	}

@@ -1,7 +1,6 @@
 package loosen
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -19,15 +18,16 @@ import (
 // A union is a node with alternatives that has yet to be settled.
 type union struct {
 	node    *tree.Schema
-	keyword *jsondoc.Value // to report if alternatives are merged, or nil
-	depth   int            // how many merges it lies within
+	keyword *jsondoc.Value   // to report if alternatives are merged, or nil
+	parts   []*jsondoc.Value // among which the keyword stands
+	depth   int              // how many merges it lies within
 }
 
-// maxMergeDepth ends the merging of objects that hold themselves.
-const maxMergeDepth = 6
-
 // union returns the node for a value that fits any of the members that are not nil.
-func (c *converter) union(keyword *jsondoc.Value, members ...*tree.Schema) *tree.Schema {
+func (c *converter) union(members ...*tree.Schema) *tree.Schema { return c.add(union{}, members) }
+
+// add is [converter.union] for members that a keyword lists.
+func (c *converter) add(u union, members []*tree.Schema) *tree.Schema {
 	members = slices.DeleteFunc(members, func(member *tree.Schema) bool { return member == nil })
 	switch len(members) {
 	case 0:
@@ -35,9 +35,9 @@ func (c *converter) union(keyword *jsondoc.Value, members ...*tree.Schema) *tree
 	case 1:
 		return members[0]
 	}
-	node := &tree.Schema{AnyOf: members}
-	c.unions = append(c.unions, union{node: node, keyword: keyword})
-	return node
+	u.node = &tree.Schema{AnyOf: members}
+	c.unions = append(c.unions, u)
+	return u.node
 }
 
 func (c *converter) settleUnions() {
@@ -55,8 +55,9 @@ type alternative struct {
 	elsewhere    bool         // it also stands in a definition
 }
 
-// alternatives returns the choices that node leaves, and whether it leads back to itself.
-func (c *converter) alternatives(node *tree.Schema) (found []alternative, circular bool) {
+// alternatives returns the choices that node leaves, the losses of the references
+// and unions on the way to them, and whether it leads back to itself.
+func (c *converter) alternatives(node *tree.Schema) (found []alternative, passed []Loss, circular bool) {
 	seen := map[*tree.Schema]bool{}
 	var visit func(s, written *tree.Schema, elsewhere bool)
 	visit = func(s, written *tree.Schema, elsewhere bool) {
@@ -66,6 +67,9 @@ func (c *converter) alternatives(node *tree.Schema) (found []alternative, circul
 			return
 		}
 		seen[s] = true
+		if s.Ref != nil || s.AnyOf != nil {
+			passed = append(passed, c.losses[s]...)
+		}
 		switch {
 		case s.Ref != nil:
 			visit(s.Ref.Schema, written, true)
@@ -77,31 +81,35 @@ func (c *converter) alternatives(node *tree.Schema) (found []alternative, circul
 		}
 	}
 	visit(node, node, false)
-	return found, circular
+	return found, passed, circular
 }
 
 func (c *converter) settle(u union) {
-	choices, circular := c.alternatives(u.node)
-	isNull := func(s *tree.Schema) bool { return s.Type == tree.Null }
+	choices, passed, circular := c.alternatives(u.node)
+	if u.keyword != nil && u.keyword.Key == "oneOf" && c.overlap(u.node.AnyOf) {
+		// This comes last, as a merge is the more useful thing to report of the keyword.
+		defer c.loseChoice(u.node, u.keyword, u.parts, "a value that fits several alternatives is taken too")
+	}
 	written := slices.DeleteFunc(slices.Clone(u.node.AnyOf), isNull)
 	if len(written) == 1 && written[0].Ref != nil && !circular { // a definition or null, which keeps its name
 		u.node.AnyOf = []*tree.Schema{written[0], {Type: tree.Null}}
 		return
 	}
+	c.recordPartial(u.node, passed)
 	for _, inner := range written {
 		if inner.AnyOf != nil {
 			c.absorb(u.node, inner)
 		}
 	}
 
-	nullable := slices.ContainsFunc(choices, func(a alternative) bool { return isNull(a.Schema) })
-	choices = slices.DeleteFunc(choices, func(a alternative) bool { return isNull(a.Schema) })
+	choices, nulls := withoutNull(choices)
 	members, exact := c.distinct(choices, u.depth)
-	if nullable && !slices.ContainsFunc(members, (*tree.Schema).IsAny) {
+	if nulls > 0 && !slices.ContainsFunc(members, (*tree.Schema).IsAny) {
 		members = append(members, &tree.Schema{Type: tree.Null})
 	}
 	if !exact && u.keyword != nil {
-		c.loseChoice(u.node, u.keyword, "alternatives of one JSON type are merged, so a mix of them is taken too")
+		c.loseChoice(u.node, u.keyword, u.parts,
+			"alternatives of one JSON type are merged, so a mix of them is taken too")
 	}
 	u.node.AnyOf = members
 	if len(members) < 2 {
@@ -119,9 +127,43 @@ func (c *converter) settle(u union) {
 	}
 }
 
+// overlap reports whether some value may fit two of the members, which "oneOf" would refuse.
+func (c *converter) overlap(members []*tree.Schema) bool {
+	var choices []alternative
+	for _, member := range members {
+		found, _, _ := c.alternatives(member)
+		choices = append(choices, found...)
+	}
+	isAny := func(a alternative) bool { return a.IsAny() }
+	if len(choices) > 1 && slices.ContainsFunc(choices, isAny) {
+		return true
+	}
+	choices, nulls := withoutNull(choices)
+	for _, group := range groupByType(choices, isTagged(choices)) {
+		listed := words.Set{}
+		for _, choice := range group {
+			if len(group) > 1 && (choice.Enum == nil || slices.ContainsFunc(choice.Enum, listed.Has)) {
+				return true
+			}
+			for _, value := range choice.Enum {
+				listed[value] = true
+			}
+		}
+	}
+	return nulls > 1
+}
+
+func isNull(s *tree.Schema) bool { return s.Type == tree.Null }
+
+// withoutNull returns the choices that are not null, and how many were.
+func withoutNull(choices []alternative) (others []alternative, nulls int) {
+	others = slices.DeleteFunc(slices.Clone(choices), func(a alternative) bool { return isNull(a.Schema) })
+	return others, len(choices) - len(others)
+}
+
 // absorb gives node the losses of inner, and the annotations that node lacks.
 func (c *converter) absorb(node, inner *tree.Schema) {
-	c.losses[node] = slices.Concat(c.losses[node], c.losses[inner])
+	c.record(node, c.losses[inner]...)
 	node.Description = cmp.Or(node.Description, inner.Description)
 	node.Default = cmp.Or(node.Default, inner.Default)
 }
@@ -213,159 +255,31 @@ func (c *converter) share(s *tree.Schema) *tree.Schema {
 	return &tree.Schema{Ref: c.shared[s], Description: s.Description, Default: s.Default}
 }
 
-// merge returns one node that accepts what any of the group does, all of which
-// have one JSON type. It reports whether the node says as much as they did.
-func (c *converter) merge(group []alternative, depth int) (merged *tree.Schema, exact bool) {
-	merged = &tree.Schema{Type: group[0].Type}
-	copyLimits(merged, group[0].Schema)
-	exact = true
-	enums := 0
-	for _, choice := range group {
-		if choice.Type == tree.Numeric {
-			merged.Type = tree.Numeric
-		}
-		exact = keepCommonLimits(merged, choice.Schema) && exact
-		c.losses[merged] = append(c.losses[merged], c.losses[choice.Schema]...)
-		if choice.Enum != nil {
-			enums++
-		}
-	}
-	switch {
-	case enums == len(group):
-		mergeEnums(merged, group)
-	case merged.Type == tree.Array:
-		merged.Items = c.mergeParts(group, depth, func(s *tree.Schema) *tree.Schema { return s.Items })
-		return merged, false
-	case merged.Type == tree.Object:
-		c.mergeObjects(merged, group, depth)
-		return merged, false
-	}
-	return merged, exact && (enums == 0 || enums == len(group))
-}
-
-// mergeEnums lists the values of the group. What an alternative says of its own
-// value joins the description, as the comment on a constant would.
-func mergeEnums(merged *tree.Schema, group []alternative) {
-	seen := words.Set{}
-	var glossary []string
-	for _, choice := range group {
-		for _, value := range choice.Enum {
-			if !seen.Has(value) {
-				seen[value] = true
-				merged.Enum = append(merged.Enum, value)
-			}
-		}
-		if choice.Description != "" {
-			glossary = append(glossary, "- "+strings.Join(choice.Enum, ", ")+": "+choice.Description)
-		}
-	}
-	merged.Description = strings.Join(slices.Compact(glossary), "\n")
-}
-
-// mergeObjects gives merged the keys of all the group, and requires those that all do.
-func (c *converter) mergeObjects(merged *tree.Schema, group []alternative, depth int) {
-	type use struct {
-		schemas  map[*tree.Schema]*tree.Schema // by the object that has the key
-		required int
-	}
-	var names []string
-	uses := map[string]*use{}
-	merged.Closed = true
-	for _, choice := range group {
-		merged.Closed = merged.Closed && choice.Closed
-		for _, p := range choice.Properties {
-			if uses[p.Name] == nil {
-				names = append(names, p.Name)
-				uses[p.Name] = &use{schemas: map[*tree.Schema]*tree.Schema{}}
-			}
-			uses[p.Name].schemas[choice.Schema] = p.Schema
-			if p.Required {
-				uses[p.Name].required++
-			}
-		}
-	}
-	merged.Values = c.mergeParts(group, depth, otherValues)
-	for _, name := range names {
-		value := c.mergeParts(group, depth, func(object *tree.Schema) *tree.Schema {
-			return cmp.Or(uses[name].schemas[object], otherValues(object))
-		})
-		required := uses[name].required == len(group)
-		merged.Properties = append(merged.Properties, tree.Property{Name: name, Required: required, Schema: value})
-	}
-}
-
-// otherValues returns what object is meant to take under keys that it does not list, or nil.
-func otherValues(object *tree.Schema) *tree.Schema {
-	if object.Values == nil && object.Properties == nil && !object.Closed {
-		return &tree.Schema{}
-	}
-	return object.Values
-}
-
-// mergeParts returns a union of one part of each of the group, or nil if none has that part.
-func (c *converter) mergeParts(group []alternative, depth int, part func(*tree.Schema) *tree.Schema) *tree.Schema {
-	var members []*tree.Schema
-	var first *tree.Schema
-	for _, choice := range group {
-		c.steps++
-		s := part(choice.Schema)
-		if s == nil || (first != nil && (c.exhausted() || sameShape(first, s))) {
-			continue
-		}
-		first = cmp.Or(first, s)
-		if choice.elsewhere {
-			s = c.share(s)
-		}
-		members = append(members, s)
-	}
-	switch {
-	case len(members) < 2:
-		return c.union(nil, members...)
-	case depth == maxMergeDepth:
-		return &tree.Schema{}
-	}
-	node := &tree.Schema{AnyOf: members, Description: first.Description}
-	c.unions = append(c.unions, union{node: node, depth: depth + 1})
-	return node
-}
-
-// sameShape reports whether a and b plainly accept the same values. It follows no reference.
-func sameShape(a, b *tree.Schema) bool {
-	if a == nil || b == nil {
-		return a == b
-	}
-	sameProperty := func(p, q tree.Property) bool {
-		return p.Name == q.Name && p.Required == q.Required && sameShape(p.Schema, q.Schema)
-	}
-	return a.Type == b.Type && a.Ref == b.Ref && a.Closed == b.Closed && slices.Equal(a.Enum, b.Enum) &&
-		bytes.Equal(limitsOf(a), limitsOf(b)) &&
-		sameShape(a.Items, b.Items) && sameShape(a.Keys, b.Keys) && sameShape(a.Values, b.Values) &&
-		slices.EqualFunc(a.AnyOf, b.AnyOf, sameShape) && slices.EqualFunc(a.Properties, b.Properties, sameProperty)
-}
-
 // asObject returns root as one plain object, or nil if it takes no object.
 func (c *converter) asObject(root *tree.Schema) *tree.Schema {
 	if root.Type == tree.Object {
 		root.Default = ""
 		return root
 	}
-	choices, _ := c.alternatives(root)
+	choices, passed, _ := c.alternatives(root)
 	takesAny := slices.ContainsFunc(choices, func(a alternative) bool { return a.IsAny() })
 	choices = slices.DeleteFunc(choices, func(a alternative) bool { return a.Type != tree.Object })
 	if len(choices) == 0 && !takesAny {
 		return nil
 	}
 	object := &tree.Schema{Type: tree.Object, Description: root.Description}
-	c.losses[object] = c.losses[root]
+	c.record(object, c.losses[root]...)
+	c.recordPartial(object, passed)
 	if takesAny {
 		return object
 	}
 	c.mergeObjects(object, choices, 0)
 	for _, choice := range choices {
-		c.losses[object] = append(c.losses[object], c.losses[choice.Schema]...)
+		c.recordPartial(object, c.losses[choice.Schema])
 	}
-	if lists := choicesIn(c.gather(nil, c.root)); len(choices) > 1 && len(lists) > 0 {
-		c.loseChoice(object, lists[0], "the arguments are one object, with the keys of every alternative")
+	parts := c.gather(nil, c.root)
+	if lists := choicesIn(parts); len(choices) > 1 && len(lists) > 0 {
+		c.loseChoice(object, lists[0], parts, "the arguments are one object, with the keys of every alternative")
 	}
 	c.settleUnions()
 	return object

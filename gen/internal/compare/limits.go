@@ -51,13 +51,13 @@ func (w *walker) limits(path string, before, after *tree.Schema) {
 		limit("pattern", patterns(before), patterns(after), implied)
 	}
 
-	if before.Enum == nil || after.Enum == nil || w.output {
+	if before.Enum == nil || after.Enum == nil {
 		limit("enum", list(enum(before)), list(enum(after)), false)
 		return
 	}
 	removed, added := missingFrom(after, before), missingFrom(before, after)
 	if removed != nil {
-		w.add(Breaking, path+"/enum", "%s removed", excerpt(strings.Join(removed, ", "), ""))
+		w.add(w.narrowed(), path+"/enum", "%s removed", excerpt(strings.Join(removed, ", "), ""))
 	}
 	if added != nil {
 		w.add(Compatible, path+"/enum", "%s added", excerpt(strings.Join(added, ", "), ""))

@@ -6,8 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/toolgen/toolgen/internal/loosen"
 	"github.com/toolgen/toolgen/internal/tree"
 )
@@ -21,26 +19,28 @@ import (
 type walker struct {
 	*report
 	output    bool
-	mayBeCut  bool                      // the new version is an output schema that toolgen has held to its budget
-	root      *tree.Schema              // of the old version
-	unchecked map[*tree.Schema][]string // the constraints that loosen could not keep
+	mayBeCut  bool                           // the new version is an output schema that toolgen has held to its budget
+	roots     [2]*tree.Schema                // of the two versions
+	unchecked map[*tree.Schema][]loosen.Loss // the constraints that loosen could not keep
 	seen      map[[2]*tree.Schema]bool
 }
 
 func (w *walker) walk(path string, before, after loosen.Result) {
-	w.unchecked, w.seen = map[*tree.Schema][]string{}, map[[2]*tree.Schema]bool{}
+	w.unchecked, w.seen = map[*tree.Schema][]loosen.Loss{}, map[[2]*tree.Schema]bool{}
 	for _, loss := range slices.Concat(before.Losses, after.Losses) {
-		if constraint := loss.Constraint(); constraint != "" {
-			w.unchecked[loss.At] = append(w.unchecked[loss.At], constraint)
+		if loss.Constraint() != "" {
+			w.unchecked[loss.At] = append(w.unchecked[loss.At], loss)
 		}
 	}
 	was, is := before.Schema, after.Schema
 	if w.output {
 		was, is = unwrapped(was, is), unwrapped(is, was)
 	}
-	w.root = w.view(was).target
+	w.roots = [2]*tree.Schema{w.view(was).target, w.view(is).target}
 	w.values(path, was, is)
 }
+
+func (w *walker) isRoot(s *tree.Schema) bool { return slices.Contains(w.roots[:], s) }
 
 // unwrapped returns the result within s, if s is the object in which MCP would carry other.
 func unwrapped(s, other *tree.Schema) *tree.Schema {
@@ -64,7 +64,7 @@ type view struct {
 	target                         *tree.Schema
 	nullable                       bool
 	description, fallback, samples string
-	unchecked                      []string
+	unchecked                      []loosen.Loss
 }
 
 func (w *walker) view(s *tree.Schema) (v view) {
@@ -83,13 +83,13 @@ var anything, _ = tree.Parse([]byte(`{}`))
 
 func (w *walker) values(path string, oldSchema, newSchema *tree.Schema) {
 	before, after := w.view(cmp.Or(oldSchema, anything)), w.view(cmp.Or(newSchema, anything))
-	if before.target != w.root || w.output { // toolgen drops the description of the arguments as a whole
+	if !w.isRoot(before.target) || w.output { // toolgen drops the description of the arguments as a whole
 		w.prose(path+"/description", before.description, after.description)
 	}
 	if !w.output {
 		w.value(Compatible, path+"/examples", before.samples, after.samples)
-		w.uncheckedKeywords(path, before.unchecked, after.unchecked)
 	}
+	w.uncheckedKeywords(path, before.unchecked, after.unchecked)
 	switch {
 	case before.target.IsAny() || after.target.IsAny():
 	case before.nullable && !after.nullable:
@@ -104,17 +104,43 @@ func (w *walker) values(path string, oldSchema, newSchema *tree.Schema) {
 	}
 }
 
-func (w *walker) uncheckedKeywords(path string, before, after []string) {
-	for _, constraint := range before {
-		if !slices.Contains(after, constraint) {
-			w.add(Compatible, path, "%s is gone", excerpt(constraint, ""))
-		}
+// uncheckedKeywords compares the constraints that toolgen does not enforce. The
+// new version is known to refuse no more only if it has none that the old one lacked.
+func (w *walker) uncheckedKeywords(path string, before, after []loosen.Loss) {
+	if w.output {
+		return
 	}
-	for _, constraint := range after {
-		if !slices.Contains(before, constraint) {
-			w.add(Breaking, path, "%s is new, and toolgen cannot tell what it refuses", excerpt(constraint, ""))
+	gone, added := lackedBy(after, before), lackedBy(before, after)
+	for _, loss := range added {
+		i := slices.IndexFunc(gone, func(old loosen.Loss) bool { return old.Keyword.Key == loss.Keyword.Key })
+		if i < 0 {
+			w.add(Breaking, path, "%s is new, and toolgen cannot tell what it refuses", excerpt(loss.Constraint(), ""))
+			continue
 		}
+		gone = slices.Delete(gone, i, i+1)
+		w.add(Breaking, path, "%s has changed, or what it depends on has, and toolgen cannot tell what it refuses",
+			loss.Keyword.Key)
 	}
+	for _, loss := range gone {
+		w.add(Compatible, path, "%s is gone", excerpt(loss.Constraint(), ""))
+	}
+}
+
+// lackedBy returns those of some whose meaning none of others has.
+func lackedBy(others, some []loosen.Loss) []loosen.Loss {
+	meanings := map[string]bool{}
+	for _, loss := range others {
+		meanings[loss.Meaning()] = true
+	}
+	return slices.DeleteFunc(slices.Clone(some), func(loss loosen.Loss) bool { return meanings[loss.Meaning()] })
+}
+
+// uncheckedIn returns the unchecked constraints of the ith member of s, if s is a union.
+func (w *walker) uncheckedIn(s *tree.Schema, i int) []loosen.Loss {
+	if s.AnyOf == nil {
+		return nil
+	}
+	return w.view(s.Members()[i]).unchecked
 }
 
 // alternatives returns the members of a union other than null, or else s alone.
@@ -144,10 +170,16 @@ func (w *walker) choices(path string, before, after *tree.Schema) {
 		}
 		counterparts := counterpartsOf(old, after, candidates)
 		if counterparts == nil {
-			w.add(Breaking, at, "%s is no longer allowed", alternativeName(before, i))
+			impact := Breaking
+			if before.AnyOf != nil && !hasFields(old) {
+				impact = w.narrowed()
+			}
+			w.add(impact, at, "%s is no longer allowed", alternativeName(before, i))
 		}
 		for _, counterpart := range counterparts {
 			met[counterpart] = true
+			j := slices.Index(candidates, counterpart)
+			w.uncheckedKeywords(at, w.uncheckedIn(before, i), w.uncheckedIn(after, j))
 			w.nodes(at, old, counterpart)
 		}
 	}
@@ -218,6 +250,8 @@ func (w *walker) nodes(path string, before, after *tree.Schema) {
 
 func (w *walker) typeChange(before, after *tree.Schema) Impact {
 	switch {
+	case after.IsAny() && w.output && !w.mayBeCut && hasFields(before):
+		return Breaking // nothing says that they are still sent
 	case after.IsAny():
 		return Compatible
 	case before.IsAny():
@@ -230,120 +264,7 @@ func (w *walker) typeChange(before, after *tree.Schema) Impact {
 	return Compatible
 }
 
-// property returns the property of object that has the given name, or nil.
-func property(object *tree.Schema, name string) *tree.Property {
-	if i := object.Find([]byte(name)); object.Type == tree.Object && i >= 0 {
-		return &object.Properties[i]
-	}
-	return nil
-}
-
-func propertyPath(path, name string) string {
-	return string(jsontext.Pointer(path + "/properties").AppendToken(name))
-}
-
-// takesOtherKeys reports whether object is meant to take keys that it does not list.
-// A root that lists none is that of a tool without arguments.
-func (w *walker) takesOtherKeys(object *tree.Schema) bool {
-	return object.Values != nil || (object.Properties == nil && !object.Closed && object != w.root)
-}
-
-func (w *walker) arguments(path string, before, after *tree.Schema) {
-	for _, old := range before.Properties {
-		at := propertyPath(path, old.Name)
-		switch p := property(after, old.Name); {
-		case p == nil && after.Closed:
-			w.add(Breaking, at, "removed")
-		case p == nil:
-			w.add(Compatible, at, "removed, but other keys are taken")
-			if after.Values != nil {
-				w.values(at, old.Schema, after.Values)
-			}
-		default:
-			if p.Required && !old.Required {
-				w.add(Breaking, at, "is now required")
-			} else if old.Required && !p.Required {
-				w.add(Compatible, at, "is now optional")
-			}
-			if !p.Required {
-				w.value(Compatible, at+"/default", w.view(old.Schema).fallback, w.view(p.Schema).fallback)
-			}
-			w.values(at, old.Schema, p.Schema)
-		}
-	}
-	for _, p := range after.Properties {
-		switch at := propertyPath(path, p.Name); {
-		case property(before, p.Name) != nil:
-		case p.Required:
-			w.add(Breaking, at, "added, and required")
-		default:
-			w.add(Compatible, at, "added")
-			if w.takesOtherKeys(before) {
-				w.values(at, before.Values, p.Schema)
-			}
-		}
-	}
-	w.order(path, before, after)
-	w.otherKeys(path, before, after)
-}
-
-func (w *walker) otherKeys(path string, before, after *tree.Schema) {
-	const refused = "keys that are not listed are now refused"
-	switch at := path + "/additionalProperties"; {
-	case before.Closed && after.Closed:
-	case before.Closed:
-		w.add(Compatible, at, "keys that are not listed are now taken")
-	case after.Closed && w.takesOtherKeys(before):
-		w.add(Breaking, at, refused)
-	case after.Closed:
-		w.add(Closed, at, refused)
-	default:
-		w.values(at, before.Values, after.Values)
-		if before.Keys != nil || after.Keys != nil {
-			w.values(path+"/propertyNames", cmp.Or(before.Keys, anyKey), cmp.Or(after.Keys, anyKey))
-		}
-	}
-}
-
-var anyKey, _ = tree.Parse([]byte(`{"type":"string"}`))
-
-func (w *walker) resultFields(path string, before, after *tree.Schema) {
-	// A large output schema is cut back to its upper levels, but the fields are still sent.
-	if w.mayBeCut && before != w.root && before.Properties != nil && after.Properties == nil && after.Values == nil {
-		w.add(Compatible, path+"/properties", "no longer stated")
-		return
-	}
-	for _, old := range before.Properties {
-		at, p := propertyPath(path, old.Name), property(after, old.Name)
-		if p == nil {
-			w.add(Breaking, at, "removed")
-			continue
-		}
-		if old.Required && !p.Required {
-			w.add(Breaking, at, "may now be absent")
-		} else if p.Required && !old.Required {
-			w.add(Compatible, at, "is now always present")
-		}
-		w.values(at, old.Schema, p.Schema)
-	}
-	for _, p := range after.Properties {
-		if property(before, p.Name) == nil {
-			w.add(Compatible, propertyPath(path, p.Name), "added")
-		}
-	}
-	w.order(path, before, after)
-	if before.Values != nil && after.Values != nil {
-		w.values(path+"/additionalProperties", before.Values, after.Values)
-	}
-}
-
-// order reports keys that have changed places.
-func (w *walker) order(path string, before, after *tree.Schema) {
-	kept := func(object, other *tree.Schema) []string {
-		isMissing := func(name string) bool { return property(other, name) == nil }
-		return slices.DeleteFunc(slices.Clone(object.Names()), isMissing)
-	}
-	if !slices.Equal(kept(before, after), kept(after, before)) {
-		w.add(Cosmetic, path+"/properties", "reordered")
-	}
+// hasFields reports whether s, or anything within it, is an object that lists keys.
+func hasFields(s *tree.Schema) bool {
+	return s.Contains(func(part *tree.Schema) bool { return len(part.Properties) > 0 })
 }
