@@ -15,19 +15,21 @@ var (
 		"inputSchema", "input_schema", "parametersJsonSchema", "parameters_json_schema", "parameters",
 	}
 	argumentKeys = slices.Concat(providerKeys, []string{
-		"InputSchema", "args_schema", "argsSchema", "parameters_schema", "parametersSchema", "params_json_schema",
+		"InputSchema", "Parameters", "args_schema", "argsSchema", "parameters_schema", "parametersSchema",
+		"params_json_schema", "tool_call_schema", "arguments_schema", "params_schema", "input-schema",
 		"json_schema", "jsonSchema", "schema", "parameter_definitions", "input_parameters", "inputParameters",
 		"arguments", "args", "params", "inputs", "input",
 	})
 )
 
 // argumentsOf returns the part of a tool's entry that states its arguments, or nil.
+// Of several, it takes the first that is not empty.
 func argumentsOf(entry *jsondoc.Value) *jsondoc.Value {
 	var empty *jsondoc.Value
 	for _, key := range argumentKeys {
 		switch v := entry.Get(key); {
 		case v == nil:
-		case len(v.Items) > 0 || v.Text != "":
+		case !isEmpty(v):
 			return v
 		case empty == nil:
 			empty = v
@@ -39,37 +41,78 @@ func argumentsOf(entry *jsondoc.Value) *jsondoc.Value {
 	return empty
 }
 
+// isEmpty reports whether v names no argument, as "", [] and {"type":"object"} do not.
+func isEmpty(v *jsondoc.Value) bool {
+	return v.Text == "" && !slices.ContainsFunc(v.Items, func(member *jsondoc.Value) bool {
+		isPlainKeyword := member.Key == "type" || member.Key == "properties" || member.Key == "required"
+		return !isPlainKeyword || len(member.Items) > 0
+	})
+}
+
 // inputSchema returns the arguments of the named tool as a JSON Schema, or nil if it has none.
 func inputSchema(name string, entry *jsondoc.Value) (*jsondoc.Value, error) {
 	v := argumentsOf(entry)
+	if unread := unreadArguments(entry, v); unread != nil {
+		return nil, jsondoc.Errorf(unread.Pos, `the arguments of %q were not understood: `+
+			`%q may hold them, but is no key that toolgen knows; put them all in a JSON Schema under "inputSchema"`,
+			name, unread.Key)
+	}
 	if v == nil {
-		if i := slices.IndexFunc(entry.Items, mayHoldArguments); i >= 0 {
-			return nil, jsondoc.Errorf(entry.Items[i].Pos, `the arguments of %q were not understood: `+
-				`%q may hold them, but is no key that toolgen knows; rename it to "inputSchema"`,
-				name, entry.Items[i].Key)
-		}
 		return nil, nil
 	}
-	if schema := asSchema(v); schema != nil {
-		return schema, nil
+	schema := asSchema(v)
+	if schema == nil {
+		return nil, jsondoc.Errorf(v.Pos, `the arguments of %q were not understood: want a JSON Schema `+
+			`with "properties" under %q, or a list of objects that each have a "name" and a "type"`, name, v.Key)
 	}
-	return nil, jsondoc.Errorf(v.Pos, `the arguments of %q were not understood: want a JSON Schema with "properties" `+
-		`under %q, or a list of objects that each have a "name" and a "type"`, name, v.Key)
+	// Some lists name the required arguments beside the schema, and not in it.
+	if required := entry.Get("required"); required.Is('[') && len(schema.Get("required").Children()) == 0 {
+		isRequired := func(keyword *jsondoc.Value) bool { return keyword.Key == "required" }
+		keywords := append(slices.DeleteFunc(slices.Clone(schema.Items), isRequired), required)
+		schema = jsondoc.Object(schema.Pos, keywords...).Named(schema.Key)
+	}
+	return schema, nil
 }
 
 var (
-	aboutArguments = regexp.MustCompile(`\b(arg|argument|param|parameter|input|schema|field|properties)s?\b`)
+	aboutArguments = regexp.MustCompile(`\b(arg|argument|param|parameter|input|schema|field|properties|signature)s?\b`)
 	aboutOtherData = regexp.MustCompile(`\b(output|result|response|return|example|meta)s?\b`)
+	// spellsArguments matches the start of JSON or of a parameter list that is not empty.
+	spellsArguments = regexp.MustCompile(`[({\[]\s*[^\s)}\]]`)
+
+	jsonTypes = words.NewSet("string integer number boolean array object")
 )
 
-// mayHoldArguments reports whether a member under an unknown key looks like a tool's arguments.
-func mayHoldArguments(member *jsondoc.Value) bool {
-	key := strings.Join(words.Split(member.Key), " ")
-	if len(member.Items) == 0 || aboutOtherData.MatchString(key) {
-		return false
+// unreadArguments returns a member of entry that has an unknown key and seems to hold
+// arguments, or nil. The member that is known to hold them is found, if there is one.
+func unreadArguments(entry, found *jsondoc.Value) *jsondoc.Value {
+	if found.Is('{') && !isEmpty(found) && isSchema(found) {
+		return nil // a schema says all there is
 	}
+	for _, member := range entry.Items {
+		key := strings.Join(words.Split(member.Key), " ")
+		if slices.Contains(argumentKeys, member.Key) || aboutOtherData.MatchString(key) {
+			continue
+		}
+		keySuggests, valueSuggests := aboutArguments.MatchString(key), looksLikeArguments(member)
+		hasParts := len(member.Items) > 0 || spellsArguments.MatchString(member.Text)
+		switch {
+		case keySuggests && valueSuggests:
+			return member
+		case found != nil: // then one sign is not enough
+		case valueSuggests, keySuggests && hasParts:
+			return member
+		}
+	}
+	return nil
+}
+
+// looksLikeArguments reports whether v is a schema or holds one, or lists typed values.
+func looksLikeArguments(v *jsondoc.Value) bool {
 	isRecord := func(v *jsondoc.Value) bool { return v.Get("name") != nil && v.Get("type") != nil }
-	return aboutArguments.MatchString(key) || member.Get("properties") != nil || all(member.Items, isRecord)
+	isTyped := func(v *jsondoc.Value) bool { return jsonTypes.Has(v.Get("type").Str()) }
+	return v.Get("properties") != nil || argumentsOf(v).Get("properties") != nil ||
+		all(v.Items, isRecord) || all(v.Items, isTyped)
 }
 
 // asSchema restates v as a JSON Schema. It returns nil if v has no form that it knows.
@@ -79,8 +122,8 @@ func asSchema(v *jsondoc.Value) *jsondoc.Value {
 		return embeddedSchema(v)
 	case v.Is('['):
 		return recordsSchema(v)
-	case len(v.Items) == 1 && v.Key == "inputSchema" && v.Get("json").Get("properties") != nil: // Bedrock
-		return asSchema(v.Get("json"))
+	case len(v.Items) == 1 && v.Key == "inputSchema" && v.Get("json", "jsonSchema").Get("properties") != nil:
+		return asSchema(v.Items[0]) // Bedrock and the AI SDK wrap it
 	case isSchema(v):
 		return v
 	case !all(v.Items, describesValue):
@@ -191,6 +234,12 @@ func propertySchema(record *jsondoc.Value) *jsondoc.Value {
 	var keywords []*jsondoc.Value
 	for _, member := range record.Items {
 		switch {
+		case member.Key == "schema" && member.Is('{') && record.Member("type") == nil: // as in OpenAPI
+			for _, keyword := range member.Items {
+				if record.Member(keyword.Key) == nil {
+					keywords = append(keywords, keyword)
+				}
+			}
 		case member.Key == "name", member.Key == "optional", member.Key == "required" && !member.Is('['):
 		case member.Key == "type" && member.Is('"') && member.Text == "":
 		case member.Key == "desc" && record.Member("description") == nil:

@@ -13,7 +13,8 @@ var (
 	// toolKeys hold one tool, in OpenAI's Chat Completions and in Bedrock.
 	toolKeys = []string{"function", "toolSpec"}
 
-	descriptionKeys = []string{"description", "desc"}
+	nameKeys        = []string{"name", "Name", "tool_name", "toolName"}
+	descriptionKeys = []string{"description", "Description", "desc"}
 
 	// geminiBuiltIns are the keys of Gemini's own tools, which have no "type".
 	geminiBuiltIns = []string{
@@ -38,7 +39,7 @@ type place struct {
 
 // find collects the tools that v is or holds.
 func (f *finder) find(v *jsondoc.Value, at place) error {
-	named, hasArguments := v.Get("name").Is('"'), argumentsOf(v) != nil
+	named, hasArguments := v.Get(nameKeys...).Is('"'), argumentsOf(v) != nil
 	inner := v.Get(slices.Concat(listKeys, toolKeys)...)
 	wraps := inner.Is('[') || inner.Is('{')
 	switch {
@@ -48,11 +49,11 @@ func (f *finder) find(v *jsondoc.Value, at place) error {
 		f.add(v, at)
 	case isKeyedByName(v):
 		for _, entry := range v.Items {
-			f.add(entry, at)
+			f.add(unwrapped(entry).Named(entry.Key), at)
 		}
 	case wraps:
 		if v.Get("type").Str() == "namespace" {
-			at.namespace = v.Get("name").Str()
+			at.namespace = v.Get(nameKeys...).Str()
 		}
 		at.listed = slices.Contains(toolKeys, inner.Key)
 		return f.find(inner, at)
@@ -94,20 +95,41 @@ func holdsTools(v *jsondoc.Value) bool { return v.Is('[') || v.Get("tools") != n
 // isKeyedByName reports whether v is an object whose members are all tools.
 func isKeyedByName(v *jsondoc.Value) bool {
 	// A nameless entry that holds only a schema is a mistake, not a tool called "inputSchema".
-	if !v.Is('{') || (len(v.Items) == 1 && argumentsOf(v) != nil) {
+	onlySchema := len(v.Items) == 1 && argumentsOf(v) != nil && !isWholeTool(v.Items[0])
+	if !v.Is('{') || onlySchema {
 		return false
 	}
 	return all(v.Items, func(entry *jsondoc.Value) bool {
-		if len(v.Items) == 1 && slices.Contains(listKeys, entry.Key) && !entry.Get("name").Is('"') {
+		isList := len(v.Items) == 1 && slices.Contains(listKeys, entry.Key)
+		if isList && !entry.Get(nameKeys...).Is('"') && !isWholeTool(entry) {
 			return false // a list whose tools have names such as "schema"
 		}
+		entry = unwrapped(entry)
 		described := entry.Get(descriptionKeys...).Is('"')
 		return !holdsTools(entry) && (described || argumentsOf(entry) != nil)
 	})
 }
 
+// isWholeTool reports whether v has a description and, under a key, its arguments.
+func isWholeTool(v *jsondoc.Value) bool {
+	return v.Get(descriptionKeys...).Is('"') && v.Get(argumentKeys...) != nil
+}
+
+// unwrapped returns the tool that entry holds under a key such as "function", or else entry.
+func unwrapped(entry *jsondoc.Value) *jsondoc.Value {
+	if inner := entry.Get(toolKeys...); inner.Is('{') && argumentsOf(entry) == nil {
+		return inner
+	}
+	return entry
+}
+
+// isBuiltIn reports whether v is one of a provider's own tools. Those have a type and no
+// description, but for OpenAI's "custom", which takes free text, and its "tool_search".
 func isBuiltIn(v *jsondoc.Value) bool {
 	kind := v.Get("type").Str()
+	if v.Get(descriptionKeys...).Is('"') {
+		return kind == "custom" || kind == "tool_search"
+	}
 	return (kind != "" && kind != "function") || v.Get(geminiBuiltIns...) != nil || v.Get("cachePoint") != nil
 }
 
@@ -118,7 +140,7 @@ func definesFunction(v *jsondoc.Value) bool {
 
 // add records the tool v. Its key names it, unless it has a name.
 func (f *finder) add(v *jsondoc.Value, at place) {
-	name, description, hints := v.Get("name"), v.Get(descriptionKeys...), v.Get("annotations")
+	name, description, hints := v.Get(nameKeys...), v.Get(descriptionKeys...), v.Get("annotations")
 	approval := v.Get("approval")
 	t := Tool{
 		Name:        v.Key,

@@ -66,8 +66,11 @@ var (
 func extension(name string) string { return strings.ToLower(filepath.Ext(name)) }
 
 // IsFile reports whether an argument of the command is meant as a tool list, and
-// not as a package.
+// not as a package: it has a list's extension, or names a file that is not Go.
 func IsFile(arg string) bool {
+	if info, err := os.Stat(arg); err == nil && !info.IsDir() && extension(arg) != ".go" {
+		return true
+	}
 	return slices.Contains(slices.Concat([]string{".json"}, linesExtensions, yamlExtensions), extension(arg))
 }
 
