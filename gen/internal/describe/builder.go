@@ -217,6 +217,10 @@ func (b *builder) shape(t *model.Type, at place) *tree.Schema {
 			return b.failRemovable(at, withPath(t)+" has no exported field for the model to set; "+
 				"give it a //tool:convert, or have the host supply it with //tool:inject")
 		}
+		if t.Opaque && at.topLevel && t.Package != "" { // such as a client's cursor over pages
+			return b.fail(at, "%s has no exported field, so the model would read {}; "+
+				"give it a //tool:convert, or drop it with //tool:result _", withPath(t))
+		}
 		return b.object(t, at)
 	case model.Union:
 		return b.union(t, at)

@@ -122,12 +122,9 @@ func (f *file) otherTags(t *model.Type) (rules []jen.Code) {
 	return rules
 }
 
-// narrowedTypes returns a rule for each struct of a tool's result that the tool's own
-// //tool:only or //tool:omit applies to.
+// narrowedTypes returns a rule for each struct of a tool's result that is written
+// otherwise there than elsewhere, as by the tool's own //tool:omit or that of an alias.
 func (f *file) narrowedTypes(result *model.Result) (rules []jen.Code) {
-	if !result.Notes.Has(directive.Only, directive.Omit) {
-		return nil
-	}
 	values := []model.Value{result.Value}
 	if result.Combined {
 		values = nil
@@ -136,6 +133,10 @@ func (f *file) narrowedTypes(result *model.Result) (rules []jen.Code) {
 		}
 	}
 	for _, v := range values {
+		isAlias := func(t *model.Type) bool { return t.IsAlias && t.Notes.Set != nil }
+		if !result.Notes.Has(directive.Only, directive.Omit) && !slices.ContainsFunc(v.Type.Chain(), isAlias) {
+			continue
+		}
 		for _, t := range v.Type.Chain() {
 			if t.Variant && (t.Kind == model.Struct || t.Kind == model.Converted) {
 				rules = append(rules, f.typeWriter(t))

@@ -64,13 +64,13 @@ func (c *converter) conversionBy(
 	t declaredType, d *directive.Directive, word string,
 ) (types.Type, model.Conversion, bool) {
 	if fn := c.conversionMethod(t, word); fn != nil {
-		signature := fn.Signature()
-		ok := signature.Params().Len() == 0 && signature.Results().Len() == 1
-		if !ok {
-			c.diags.Add(d.Pos, "%s: the method %s must take nothing and return one value", d, word)
+		fails, ok := returnsValue(fn.Signature())
+		if !ok || fn.Signature().Params().Len() > 0 {
+			c.diags.Add(d.Pos, "%s: the method %s must take nothing, and return a value and perhaps an error", d, word)
 			return nil, model.Conversion{}, false
 		}
-		return signature.Results().At(0).Type(), model.Conversion{Code: "$m := $v." + fn.Name() + "()"}, true
+		code := model.Conversion{Code: declareW("$v."+fn.Name()+"()", fails), Fails: fails}
+		return fn.Signature().Results().At(0).Type(), code, true
 	}
 
 	obj, ok := c.findFunc(d, word)
@@ -80,16 +80,15 @@ func (c *converter) conversionBy(
 	signature, name := c.instantiate(obj, t)
 	code := model.Conversion{Names: map[string]model.Spelling{"convert": name}}
 	params, results := signature.Params(), signature.Results()
-	code.Fails = results.Len() == 2 && types.Identical(results.At(1).Type(), errorType)
-	unary := params.Len() == 1 && !signature.Variadic() && signature.TypeParams().Len() == 0 &&
-		(results.Len() == 1 || code.Fails)
+	code.Fails, ok = returnsValue(signature)
+	unary := ok && params.Len() == 1 && !signature.Variadic() && signature.TypeParams().Len() == 0
 
 	switch {
 	case c.direction == writing && unary && types.Identical(params.At(0).Type(), t):
-		code.Code = "$m := ${convert}(*$v)"
-		if code.Fails {
-			code.Code = "$m, $err := ${convert}(*$v)"
-		}
+		code.Code = declareW("${convert}(*$v)", code.Fails)
+		return results.At(0).Type(), code, true
+	case c.direction == writing && unary && types.Identical(params.At(0).Type(), types.NewPointer(t)):
+		code.Code = declareW("${convert}($v)", code.Fails)
 		return results.At(0).Type(), code, true
 	case c.direction == reading && unary && types.Identical(results.At(0).Type(), t):
 		code.Code = "*$v = ${convert}($m)"
@@ -104,6 +103,21 @@ func (c *converter) conversionBy(
 	}
 	c.diags.Add(d.Pos, "%s: %s must be %s, for some type W, but it is %s", d, word, want, display(obj.Type()))
 	return nil, code, false
+}
+
+// returnsValue reports whether a function returns one value, and whether an error follows it.
+func returnsValue(signature *types.Signature) (fails, ok bool) {
+	results := signature.Results()
+	fails = results.Len() == 2 && types.Identical(results.At(1).Type(), errorType)
+	return fails, fails || results.Len() == 1
+}
+
+// declareW returns the code that declares the value on the wire as the result of call.
+func declareW(call string, fails bool) string {
+	if fails {
+		return "$m, $err := " + call
+	}
+	return "$m := " + call
 }
 
 // conversionMethod returns the method of t that a TO such as Money.Cents names, or nil.
@@ -131,7 +145,7 @@ func (c *converter) instantiate(fn types.Object, t declaredType) (*types.Signatu
 	}
 
 	args := make([]types.Type, signature.TypeParams().Len())
-	if generic, ok := side.At(0).Type().(declaredType); ok && generic.TypeArgs().Len() == t.TypeArgs().Len() {
+	if generic, ok := pointee(side.At(0).Type()).(declaredType); ok && generic.TypeArgs().Len() == t.TypeArgs().Len() {
 		for i := range generic.TypeArgs().Len() {
 			if param, ok := generic.TypeArgs().At(i).(*types.TypeParam); ok {
 				args[param.Index()] = t.TypeArgs().At(i)

@@ -26,6 +26,7 @@ func (b *builder) addWriters(pkg *model.Package, annotated []*unit) {
 	}
 	b.convertDefinedTypes(annotated)
 	if slices.ContainsFunc(pkg.Tools, returnsAny) {
+		b.checkAliases(annotated)
 		b.convertKnownFields()
 	}
 
@@ -51,8 +52,8 @@ func (b *builder) countsOnlyInATool(d diag.Diagnostic) bool {
 	return f.unit != b.root && slices.ContainsFunc(f.unit.packageWide.Only(directive.Convert), isHere)
 }
 
-// convertDefinedTypes converts the user's types that are defined from a converted or
-// a known one. Nothing on their own declarations says that they need a writer.
+// convertDefinedTypes converts the user's types that are defined from a converted,
+// a known or a narrowed one. Nothing on their own declarations says that they need a writer.
 func (b *builder) convertDefinedTypes(annotated []*unit) {
 	for _, u := range slices.Concat(annotated, b.declarationDeps(b.root, map[*unit]bool{})) {
 		if !u.editable() || b.check(u) == nil {
@@ -63,8 +64,38 @@ func (b *builder) convertDefinedTypes(annotated []*unit) {
 			if !ok || b.inSomeBuildsOnly(obj) || !b.canName(obj) {
 				continue
 			}
-			if t, ok := obj.Type().(*types.Named); ok && b.results.definedRow(t) != nil {
+			t, ok := obj.Type().(*types.Named)
+			if !ok || hasTypeParams(t) {
+				continue
+			}
+			if b.results.definedRow(t) != nil || b.results.narrowsElements(t) {
 				b.results.convert(t, use{}, site{obj.Pos(), name})
+			}
+		}
+	}
+}
+
+// narrowsElements reports whether t is no struct, and has paths that hide a part of what it holds.
+func (c *converter) narrowsElements(t types.Type) bool {
+	hides := func(p path) bool { return slices.Contains(resultGuards, p.by.Leaf().Name) }
+	return !isStruct(t) && slices.ContainsFunc(c.typePaths(t), hides)
+}
+
+// checkAliases reports each alias that hides fields. Inside an any, nothing tells a
+// value of it from one of the type that it stands for.
+func (b *builder) checkAliases(annotated []*unit) {
+	for _, u := range annotated {
+		if !u.editable() || u.types == nil {
+			continue
+		}
+		for _, name := range u.types.Scope().Names() {
+			obj, ok := u.types.Scope().Lookup(name).(*types.TypeName)
+			if !ok || !obj.IsAlias() {
+				continue
+			}
+			if d := leaves(u.notes[obj.Pos()].Set).Get(resultGuards...); d != nil {
+				b.diags.Add(d.Pos, "%s on the alias %s would not hold inside an any, which a tool returns; "+
+					"drop the = to make it a type of its own", d, name)
 			}
 		}
 	}
@@ -103,6 +134,9 @@ func elementOf(t types.Type) types.Type {
 
 // needsWriter reports whether t itself is written otherwise than its Go declaration says.
 func needsWriter(t *model.Type) bool {
+	if t.Local != "" && t.Kind != model.Struct && t.Elem != nil && t.Elem.Variant {
+		return true // a directive on a named slice or map bears on its elements
+	}
 	switch t.Kind {
 	case model.NamedInt, model.Union, model.Converted:
 		return true

@@ -20,6 +20,7 @@ const (
 const (
 	datePattern  = `\d{4}-\d{2}-\d{2}`
 	clockPattern = `([01]\d|2[0-3]):[0-5]\d:[0-5]\d`
+	octetPattern = `([:-][0-9A-Fa-f]{2})`
 	floatPattern = `-?\d+(\.\d+)?([eE][-+]?\d+)?`
 	pointPattern = `\(` + floatPattern + `,` + floatPattern + `\)`
 	pointList    = pointPattern + `(,` + pointPattern + `)*`
@@ -44,8 +45,8 @@ var knownTypes = map[string]*knownType{
 	"net.HardwareAddr": {
 		as:         asString,
 		to:         "$m := $v.String()",
-		from:       "*$v, $err = ${.ParseMAC}($m)",
-		directives: []string{`pattern ^[0-9A-Fa-f]{2}([:-][0-9A-Fa-f]{2}){5,19}$`},
+		from:       `*$v, $err = ${.ParseMAC}(${strings.ReplaceAll}($m, "-", ":"))`,
+		directives: []string{`pattern ^[0-9A-Fa-f]{2}` + octetPattern + `{5}(` + octetPattern + `{2}|` + octetPattern + `{14})?$`},
 	},
 
 	// Values. A decimal has no exponent, which could stand for a billion digits.
@@ -80,6 +81,12 @@ var knownTypes = map[string]*knownType{
 		to:   "$m := $v.Data()",
 		from: "*$v = ${.NewJSONType}($m)",
 	},
+	datatypes + "UUID": {
+		as:         asString,
+		to:         "$m := $v.String()",
+		from:       "$err = $v.Scan($m)",
+		directives: []string{"format uuid"},
+	},
 	datatypes + "Date": {reads: `{"type":"string","format":"date-time"}`},
 	datatypes + "Time": {reads: `{"type":"string"}`, directives: []string{`pattern ^` + clockPattern + `$`}},
 	pgtype + "Numeric": {
@@ -87,13 +94,18 @@ var knownTypes = map[string]*knownType{
 		writes:    `{"type":["number","string","null"]}`,
 		takesNull: true,
 	},
-	pgtype + "UUID":        {reads: `{"type":["string","null"],"format":"uuid"}`, takesNull: true},
-	pgtype + "Date":        {reads: `{"type":["string","null"],"format":"date"}`, takesNull: true},
-	pgtype + "Timestamptz": {reads: dateTimeOrNull, takesNull: true},
+	pgtype + "UUID": {reads: `{"type":["string","null"],"format":"uuid"}`, takesNull: true},
+	pgtype + "Date": {reads: `{"type":["string","null"],"format":"date"}`, takesNull: true},
+	pgtype + "Timestamptz": { // its UnmarshalJSON takes less than the format allows
+		as:        asField("Time"),
+		from:      "$v.Time, $v.Valid = $m, true",
+		reads:     dateTimeOrNull,
+		takesNull: true,
+	},
 	pgtype + "Timestamp": {
 		reads:      stringOrNull,
 		takesNull:  true,
-		directives: []string{`pattern ^` + datePattern + `T` + clockPattern + `(\.\d+)?(Z|[-+]\d{2}:\d{2})?$`},
+		directives: []string{`pattern ^` + datePattern + `T` + clockPattern + `(\.\d+)?Z?$`}, // an offset would be lost
 		hint:       `A date and time such as "2030-01-31T09:30:00".`,
 	},
 	pgtype + "Time": {
@@ -143,13 +155,8 @@ var knownTypes = map[string]*knownType{
 	},
 
 	// Kubernetes.
-	k8s + "apis/meta/v1.Time": {reads: dateTimeOrNull, takesNull: true},
-	k8s + "apis/meta/v1.MicroTime": { // its UnmarshalJSON wants exactly six places
-		as:        asField("Time"),
-		from:      "$v.Time = $m",
-		reads:     dateTimeOrNull,
-		takesNull: true,
-	},
+	k8s + "apis/meta/v1.Time":       k8sTime,
+	k8s + "apis/meta/v1.MicroTime":  k8sTime,
 	k8s + "apis/meta/v1.Duration":   {as: asField("Duration"), to: "$m := $v.Duration", from: "$v.Duration = $m"},
 	k8s + "apis/meta/v1.FieldsV1":   {reads: `{}`},
 	k8s + "runtime.RawExtension":    {reads: `{}`},
@@ -213,6 +220,9 @@ var knownTypes = map[string]*knownType{
 var (
 	enumByName = &knownType{directives: []string{"enum"}}
 	wrapper    = &knownType{as: asField("Value"), to: "$m := $v.Value", from: "$v.Value = $m"}
+
+	// Their own UnmarshalJSON takes less than the format allows.
+	k8sTime = &knownType{as: asField("Time"), from: "$v.Time = $m", reads: dateTimeOrNull, takesNull: true}
 
 	civilDate     = &knownType{directives: []string{"format date"}}
 	civilTime     = &knownType{directives: []string{`pattern ^` + clockPattern + `(\.\d{1,9})?$`}}

@@ -7,6 +7,7 @@ import (
 	"database/sql"
 	"net"
 	"net/url"
+	"strings"
 	"time"
 
 	"github.com/google/go-github/v93/github"
@@ -73,7 +74,7 @@ func Tools(store *Store) *runtime.Registry {
 			Name:        ToolPutWith,
 			Description: "Keeps values that have their own JSON, and gives them back.",
 			Effect:      runtime.Write,
-			Input:       `{"type":"object","properties":{"Text":{"anyOf":[{"type":"string"},{"type":"null"}]},"Bool":{"anyOf":[{"type":"boolean"},{"type":"null"}]},"Int2":{"anyOf":[{"type":"integer","minimum":-32768,"maximum":32767},{"type":"null"}]},"Int8":{"anyOf":[{"type":"integer"},{"type":"null"}]},"Float4":{"anyOf":[{"type":"number"},{"type":"null"}]},"Uint32":{"anyOf":[{"type":"integer","minimum":0,"maximum":4294967295},{"type":"null"}]},"Numeric":{"anyOf":[{"type":"number"},{"type":"null"}]},"UUID":{"anyOf":[{"type":"string","format":"uuid"},{"type":"null"}]},"Date":{"anyOf":[{"type":"string","format":"date"},{"type":"null"}]},"Timestamp":{"description":"A date and time such as \"2030-01-31T09:30:00\".","anyOf":[{"type":"string","pattern":"^[0-9]{4}-[0-9]{2}-[0-9]{2}T([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\\.[0-9]+)?(Z|[-+][0-9]{2}:[0-9]{2})?$"},{"type":"null"}]},"Timestamptz":{"anyOf":[{"type":"string","format":"date-time"},{"type":"null"}]},"Point":{"description":"In PostgreSQL's form, such as \"(1.5,2)\".","anyOf":[{"type":"string","pattern":"^\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\)$"},{"type":"null"}]},"DeletedAt":{"anyOf":[{"type":"string","format":"date-time"},{"type":"null"}]},"Option":{"anyOf":[{"type":"array","items":{"type":"integer"}},{"type":"null"}]},"NullString":{"anyOf":[{"type":"string"},{"type":"null"}]},"Nickname":{"description":"A Nickname only embeds a type that embeds a nullable column.","anyOf":[{"type":"string"},{"type":"null"}]},"NullInt":{"anyOf":[{"type":"integer"},{"type":"null"}]},"NullTime":{"anyOf":[{"type":"string","format":"date-time"},{"type":"null"}]},"NullValue":{"anyOf":[{"type":"number"},{"type":"null"}]},"NullUUID":{"anyOf":[{"type":"string","format":"uuid"},{"type":"null"}]},"Decimal":{"type":"string","maxLength":400,"pattern":"^-?[0-9]+(\\.[0-9]+)?$"},"NullDecimal":{"anyOf":[{"type":"string","maxLength":400,"pattern":"^-?[0-9]+(\\.[0-9]+)?$"},{"type":"null"}]},"BigInt":{"type":"integer"},"JSON":{},"JSONMap":{"anyOf":[{"type":"object"},{"type":"null"}]},"JSONType":{"type":"array","items":{"type":"string"}},"Day":{"type":"string","format":"date-time"},"Clock":{"type":"string","pattern":"^([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]$"},"GitHub":{"type":"string","format":"date-time"},"Price":{"type":"string","maxLength":400,"pattern":"^-?[0-9]+(\\.[0-9]+)?$"},"Limit":{"type":"string","description":"A quantity such as \"500m\" or \"2Gi\".","maxLength":400,"pattern":"^[-+]?([0-9]+(\\.[0-9]*)?|\\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$"},"CivilDate":{"type":"string","format":"date"},"CivilTime":{"type":"string","pattern":"^([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\\.[0-9]{1,9})?$"},"CivilDateTime":{"type":"string","pattern":"^[0-9]{4}-[0-9]{2}-[0-9]{2}T([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\\.[0-9]{1,9})?$"},"ByDate":{"type":"object","propertyNames":{"type":"string","format":"date"},"additionalProperties":{"type":"integer"}},"Time":{"anyOf":[{"type":"string","format":"date-time"},{"type":"null"}]},"MicroTime":{"anyOf":[{"type":"string","format":"date-time"},{"type":"null"}]},"Duration":{"type":"string","description":"A duration such as \"1m30s\".","pattern":"^(0|-?([0-9]+(\\.[0-9]+)?(ns|us|µs|ms|s|m|h))+)$"},"Fields":{},"Raw":{},"Quantity":{"type":"string","description":"A quantity such as \"500m\" or \"2Gi\".","maxLength":400,"pattern":"^[-+]?([0-9]+(\\.[0-9]*)?|\\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$"},"IntOrString":{"anyOf":[{"type":"integer"},{"type":"string"}]}},"additionalProperties":false}`,
+			Input:       `{"type":"object","properties":{"Text":{"anyOf":[{"type":"string"},{"type":"null"}]},"Bool":{"anyOf":[{"type":"boolean"},{"type":"null"}]},"Int2":{"anyOf":[{"type":"integer","minimum":-32768,"maximum":32767},{"type":"null"}]},"Int8":{"anyOf":[{"type":"integer"},{"type":"null"}]},"Float4":{"anyOf":[{"type":"number"},{"type":"null"}]},"Uint32":{"anyOf":[{"type":"integer","minimum":0,"maximum":4294967295},{"type":"null"}]},"Numeric":{"anyOf":[{"type":"number"},{"type":"null"}]},"UUID":{"anyOf":[{"type":"string","format":"uuid"},{"type":"null"}]},"Date":{"anyOf":[{"type":"string","format":"date"},{"type":"null"}]},"Timestamp":{"description":"A date and time such as \"2030-01-31T09:30:00\".","anyOf":[{"type":"string","pattern":"^[0-9]{4}-[0-9]{2}-[0-9]{2}T([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\\.[0-9]+)?Z?$"},{"type":"null"}]},"Timestamptz":{"anyOf":[{"type":"string","format":"date-time"},{"type":"null"}]},"Point":{"description":"In PostgreSQL's form, such as \"(1.5,2)\".","anyOf":[{"type":"string","pattern":"^\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\)$"},{"type":"null"}]},"DeletedAt":{"anyOf":[{"type":"string","format":"date-time"},{"type":"null"}]},"Option":{"anyOf":[{"type":"array","items":{"type":"integer"}},{"type":"null"}]},"NullString":{"anyOf":[{"type":"string"},{"type":"null"}]},"Nickname":{"description":"A Nickname only embeds a type that embeds a nullable column.","anyOf":[{"type":"string"},{"type":"null"}]},"NullInt":{"anyOf":[{"type":"integer"},{"type":"null"}]},"NullTime":{"anyOf":[{"type":"string","format":"date-time"},{"type":"null"}]},"NullValue":{"anyOf":[{"type":"number"},{"type":"null"}]},"NullUUID":{"anyOf":[{"type":"string","format":"uuid"},{"type":"null"}]},"Decimal":{"type":"string","maxLength":400,"pattern":"^-?[0-9]+(\\.[0-9]+)?$"},"NullDecimal":{"anyOf":[{"type":"string","maxLength":400,"pattern":"^-?[0-9]+(\\.[0-9]+)?$"},{"type":"null"}]},"BigInt":{"type":"integer"},"JSON":{},"JSONMap":{"anyOf":[{"type":"object"},{"type":"null"}]},"JSONType":{"type":"array","items":{"type":"string"}},"Day":{"type":"string","format":"date-time"},"Clock":{"type":"string","pattern":"^([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]$"},"GitHub":{"type":"string","format":"date-time"},"Price":{"type":"string","maxLength":400,"pattern":"^-?[0-9]+(\\.[0-9]+)?$"},"Limit":{"type":"string","description":"A quantity such as \"500m\" or \"2Gi\".","maxLength":400,"pattern":"^[-+]?([0-9]+(\\.[0-9]*)?|\\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$"},"CivilDate":{"type":"string","format":"date"},"CivilTime":{"type":"string","pattern":"^([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\\.[0-9]{1,9})?$"},"CivilDateTime":{"type":"string","pattern":"^[0-9]{4}-[0-9]{2}-[0-9]{2}T([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\\.[0-9]{1,9})?$"},"ByDate":{"type":"object","propertyNames":{"type":"string","format":"date"},"additionalProperties":{"type":"integer"}},"Time":{"anyOf":[{"type":"string","format":"date-time"},{"type":"null"}]},"MicroTime":{"anyOf":[{"type":"string","format":"date-time"},{"type":"null"}]},"Duration":{"type":"string","description":"A duration such as \"1m30s\".","pattern":"^(0|-?([0-9]+(\\.[0-9]+)?(ns|us|µs|ms|s|m|h))+)$"},"Fields":{},"Raw":{},"Quantity":{"type":"string","description":"A quantity such as \"500m\" or \"2Gi\".","maxLength":400,"pattern":"^[-+]?([0-9]+(\\.[0-9]*)?|\\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$"},"IntOrString":{"anyOf":[{"type":"integer"},{"type":"string"}]}},"additionalProperties":false}`,
 			Output:      toolOutputWithJSON,
 			New:         func() runtime.Handler { return &toolCallPutWith{receiver: store} },
 		},
@@ -81,8 +82,8 @@ func Tools(store *Store) *runtime.Registry {
 			Name:        ToolPutWithout,
 			Description: "Keeps values that have no JSON of their own, and gives them back.",
 			Effect:      runtime.Write,
-			Input:       `{"type":"object","properties":{"String":{"anyOf":[{"type":"string"},{"type":"null"}]},"Null":{"description":"A duration such as \"1m30s\".","anyOf":[{"type":"string","pattern":"^(0|-?([0-9]+(\\.[0-9]+)?(ns|us|µs|ms|s|m|h))+)$"},{"type":"null"}]},"Time":{"description":"A time of day such as \"09:30:00\".","anyOf":[{"type":"string","pattern":"^(([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\\.[0-9]{1,6})?|24:00:00)$"},{"type":"null"}]},"Interval":{"description":"An ISO 8601 duration such as \"P1M2DT3H30M\".","anyOf":[{"type":"string","pattern":"^P(-?[0-9]+Y)?(-?[0-9]+M)?(-?[0-9]+W)?(-?[0-9]+D)?(T(-?[0-9]+H)?(-?[0-9]+M)?(-?[0-9]+(\\.[0-9]{1,6})?S)?)?$"},{"type":"null"}]},"Range":{"description":"A square bracket includes its bound, and null is no bound.","anyOf":[{"type":"object","properties":{"lower":{"anyOf":[{"type":"integer","minimum":-2147483648,"maximum":2147483647},{"type":"null"}],"default":null},"upper":{"anyOf":[{"type":"integer","minimum":-2147483648,"maximum":2147483647},{"type":"null"}],"default":null},"bounds":{"type":"string","enum":["[)","[]","(]","()","empty"],"default":"[)"}},"additionalProperties":false},{"type":"null"}]},"Ranges":{"type":"array","items":{"description":"A square bracket includes its bound, and null is no bound.","anyOf":[{"type":"object","properties":{"lower":{"anyOf":[{"type":"string","format":"date"},{"type":"null"}],"default":null},"upper":{"anyOf":[{"type":"string","format":"date"},{"type":"null"}],"default":null},"bounds":{"type":"string","enum":["[)","[]","(]","()","empty"],"default":"[)"}},"additionalProperties":false},{"type":"null"}]}},"Hstore":{"type":"object","additionalProperties":{"type":"string"}},"Bits":{"description":"In PostgreSQL's form, such as \"0110\".","anyOf":[{"type":"string","pattern":"^[01]*$"},{"type":"null"}]},"TID":{"description":"In PostgreSQL's form, such as \"(0,1)\".","anyOf":[{"type":"string","pattern":"^\\([0-9]+,[0-9]+\\)$"},{"type":"null"}]},"Line":{"description":"In PostgreSQL's form, such as \"{1,-1,0}\".","anyOf":[{"type":"string","pattern":"^\\{-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?(,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?){2}\\}$"},{"type":"null"}]},"Lseg":{"description":"In PostgreSQL's form, such as \"[(0,0),(1,1)]\".","anyOf":[{"type":"string","pattern":"^\\[\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\),\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\)\\]$"},{"type":"null"}]},"Box":{"description":"In PostgreSQL's form, such as \"(1,1),(0,0)\".","anyOf":[{"type":"string","pattern":"^\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\),\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\)$"},{"type":"null"}]},"Path":{"description":"In PostgreSQL's form, such as \"[(0,0),(1,1)]\".","anyOf":[{"type":"string","pattern":"^(\\[\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\)(,\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\))*\\]|\\(\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\)(,\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\))*\\))$"},{"type":"null"}]},"Polygon":{"description":"In PostgreSQL's form, such as \"((0,0),(1,1),(1,0))\".","anyOf":[{"type":"string","pattern":"^\\(\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\)(,\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\))*\\)$"},{"type":"null"}]},"Circle":{"description":"In PostgreSQL's form, such as \"<(0,0),2>\".","anyOf":[{"type":"string","pattern":"^<\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\),-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?>$"},{"type":"null"}]},"URL":{"type":"string","format":"uri"},"MAC":{"type":"string","pattern":"^[0-9A-Fa-f]{2}([:-][0-9A-Fa-f]{2}){5,19}$"},"Weekday":{"type":"string","enum":["sunday","monday","tuesday","wednesday","thursday","friday","saturday"]},"Month":{"type":"string","enum":["january","february","march","april","may","june","july","august","september","october","november","december"]}},"additionalProperties":false}`,
-			Output:      `{"type":"object","description":"WithoutJSON has the types that encoding/json would take apart.","properties":{"String":{"anyOf":[{"type":"string"},{"type":"null"}]},"Null":{"description":"A duration such as \"1m30s\".","anyOf":[{"type":"string"},{"type":"null"}]},"Time":{"anyOf":[{"type":"string"},{"type":"null"}]},"Interval":{"anyOf":[{"type":"string"},{"type":"null"}]},"Range":{"anyOf":[{"type":"object","properties":{"lower":{"anyOf":[{"type":"integer"},{"type":"null"}]},"upper":{"anyOf":[{"type":"integer"},{"type":"null"}]},"bounds":{"type":"string"}},"required":["lower","upper","bounds"]},{"type":"null"}]},"Ranges":{"type":"array","items":{"anyOf":[{"type":"object","properties":{"lower":{"anyOf":[{"type":"string"},{"type":"null"}]},"upper":{"anyOf":[{"type":"string"},{"type":"null"}]},"bounds":{"type":"string"}},"required":["lower","upper","bounds"]},{"type":"null"}]}},"Hstore":{"type":"object","additionalProperties":{"anyOf":[{"type":"string"},{"type":"null"}]}},"Bits":{"anyOf":[{"type":"string"},{"type":"null"}]},"TID":{"anyOf":[{"type":"string"},{"type":"null"}]},"Line":{"anyOf":[{"type":"string"},{"type":"null"}]},"Lseg":{"anyOf":[{"type":"string"},{"type":"null"}]},"Box":{"anyOf":[{"type":"string"},{"type":"null"}]},"Path":{"anyOf":[{"type":"string"},{"type":"null"}]},"Polygon":{"anyOf":[{"type":"string"},{"type":"null"}]},"Circle":{"anyOf":[{"type":"string"},{"type":"null"}]},"URL":{"type":"string"},"MAC":{"type":"string"},"Weekday":{"type":"string"},"Month":{"type":"string"}}}`,
+			Input:       `{"type":"object","properties":{"String":{"anyOf":[{"type":"string"},{"type":"null"}]},"Null":{"description":"A duration such as \"1m30s\".","anyOf":[{"type":"string","pattern":"^(0|-?([0-9]+(\\.[0-9]+)?(ns|us|µs|ms|s|m|h))+)$"},{"type":"null"}]},"Time":{"description":"A time of day such as \"09:30:00\".","anyOf":[{"type":"string","pattern":"^(([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\\.[0-9]{1,6})?|24:00:00)$"},{"type":"null"}]},"Interval":{"description":"An ISO 8601 duration such as \"P1M2DT3H30M\".","anyOf":[{"type":"string","pattern":"^P(-?[0-9]+Y)?(-?[0-9]+M)?(-?[0-9]+W)?(-?[0-9]+D)?(T(-?[0-9]+H)?(-?[0-9]+M)?(-?[0-9]+(\\.[0-9]{1,6})?S)?)?$"},{"type":"null"}]},"Range":{"description":"A square bracket includes its bound, and null is no bound.","anyOf":[{"type":"object","properties":{"lower":{"anyOf":[{"type":"integer","minimum":-2147483648,"maximum":2147483647},{"type":"null"}],"default":null},"upper":{"anyOf":[{"type":"integer","minimum":-2147483648,"maximum":2147483647},{"type":"null"}],"default":null},"bounds":{"type":"string","enum":["[)","[]","(]","()","empty"],"default":"[)"}},"additionalProperties":false},{"type":"null"}]},"Ranges":{"type":"array","items":{"description":"A square bracket includes its bound, and null is no bound.","anyOf":[{"type":"object","properties":{"lower":{"anyOf":[{"type":"string","format":"date"},{"type":"null"}],"default":null},"upper":{"anyOf":[{"type":"string","format":"date"},{"type":"null"}],"default":null},"bounds":{"type":"string","enum":["[)","[]","(]","()","empty"],"default":"[)"}},"additionalProperties":false},{"type":"null"}]}},"Hstore":{"type":"object","additionalProperties":{"type":"string"}},"Bits":{"description":"In PostgreSQL's form, such as \"0110\".","anyOf":[{"type":"string","pattern":"^[01]*$"},{"type":"null"}]},"TID":{"description":"In PostgreSQL's form, such as \"(0,1)\".","anyOf":[{"type":"string","pattern":"^\\([0-9]+,[0-9]+\\)$"},{"type":"null"}]},"Line":{"description":"In PostgreSQL's form, such as \"{1,-1,0}\".","anyOf":[{"type":"string","pattern":"^\\{-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?(,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?){2}\\}$"},{"type":"null"}]},"Lseg":{"description":"In PostgreSQL's form, such as \"[(0,0),(1,1)]\".","anyOf":[{"type":"string","pattern":"^\\[\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\),\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\)\\]$"},{"type":"null"}]},"Box":{"description":"In PostgreSQL's form, such as \"(1,1),(0,0)\".","anyOf":[{"type":"string","pattern":"^\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\),\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\)$"},{"type":"null"}]},"Path":{"description":"In PostgreSQL's form, such as \"[(0,0),(1,1)]\".","anyOf":[{"type":"string","pattern":"^(\\[\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\)(,\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\))*\\]|\\(\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\)(,\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\))*\\))$"},{"type":"null"}]},"Polygon":{"description":"In PostgreSQL's form, such as \"((0,0),(1,1),(1,0))\".","anyOf":[{"type":"string","pattern":"^\\(\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\)(,\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\))*\\)$"},{"type":"null"}]},"Circle":{"description":"In PostgreSQL's form, such as \"<(0,0),2>\".","anyOf":[{"type":"string","pattern":"^<\\(-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?,-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?\\),-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?>$"},{"type":"null"}]},"URL":{"type":"string","format":"uri"},"MAC":{"type":"string","pattern":"^[0-9A-Fa-f]{2}([:-][0-9A-Fa-f]{2}){5}(([:-][0-9A-Fa-f]{2}){2}|([:-][0-9A-Fa-f]{2}){14})?$"},"UUID":{"type":"string","format":"uuid"},"Weekday":{"type":"string","enum":["sunday","monday","tuesday","wednesday","thursday","friday","saturday"]},"Month":{"type":"string","enum":["january","february","march","april","may","june","july","august","september","october","november","december"]}},"additionalProperties":false}`,
+			Output:      `{"type":"object","description":"WithoutJSON has the types that encoding/json would take apart.","properties":{"String":{"anyOf":[{"type":"string"},{"type":"null"}]},"Null":{"description":"A duration such as \"1m30s\".","anyOf":[{"type":"string"},{"type":"null"}]},"Time":{"anyOf":[{"type":"string"},{"type":"null"}]},"Interval":{"anyOf":[{"type":"string"},{"type":"null"}]},"Range":{"anyOf":[{"type":"object","properties":{"lower":{"anyOf":[{"type":"integer"},{"type":"null"}]},"upper":{"anyOf":[{"type":"integer"},{"type":"null"}]},"bounds":{"type":"string"}},"required":["lower","upper","bounds"]},{"type":"null"}]},"Ranges":{"type":"array","items":{"anyOf":[{"type":"object","properties":{"lower":{"anyOf":[{"type":"string"},{"type":"null"}]},"upper":{"anyOf":[{"type":"string"},{"type":"null"}]},"bounds":{"type":"string"}},"required":["lower","upper","bounds"]},{"type":"null"}]}},"Hstore":{"type":"object","additionalProperties":{"anyOf":[{"type":"string"},{"type":"null"}]}},"Bits":{"anyOf":[{"type":"string"},{"type":"null"}]},"TID":{"anyOf":[{"type":"string"},{"type":"null"}]},"Line":{"anyOf":[{"type":"string"},{"type":"null"}]},"Lseg":{"anyOf":[{"type":"string"},{"type":"null"}]},"Box":{"anyOf":[{"type":"string"},{"type":"null"}]},"Path":{"anyOf":[{"type":"string"},{"type":"null"}]},"Polygon":{"anyOf":[{"type":"string"},{"type":"null"}]},"Circle":{"anyOf":[{"type":"string"},{"type":"null"}]},"URL":{"type":"string"},"MAC":{"type":"string"},"UUID":{"type":"string"},"Weekday":{"type":"string"},"Month":{"type":"string"}}}`,
 			New:         func() runtime.Handler { return &toolCallPutWithout{receiver: store} },
 		},
 		runtime.Tool{
@@ -232,6 +233,7 @@ func (call *toolCallRename) Write(w *wire.Writer) {
 // time: inside an any, or from a hand-made or an overridden tool.
 var toolTypes = wire.Register[toolHome](
 	wire.TypeWriter(toolWriteDatatypesJSONType),
+	wire.TypeWriter(toolWriteDatatypesUUID),
 	wire.TypeWriter(toolWriteDecimal),
 	wire.TypeWriter(toolWriteDecimalNullDecimal),
 	wire.TypeWriter(toolWriteGithubTimestamp),
@@ -284,6 +286,17 @@ func toolReadDatatypesJSONType(r *wire.Reader, v *datatypes.JSONType[[]string]) 
 	wire.ReadSlice(r, &m, wire.ReadString)
 	if r.Accepted() {
 		*v = datatypes.NewJSONType(m)
+	}
+}
+
+// toolReadDatatypesUUID reads datatypes.UUID as string.
+func toolReadDatatypesUUID(r *wire.Reader, v *datatypes.UUID) {
+	var m string
+	wire.ReadString(r, &m)
+	if r.Accepted() {
+		var err error
+		err = v.Scan(m)
+		r.Converted(err)
 	}
 }
 
@@ -370,7 +383,7 @@ func toolReadNetHardwareAddr(r *wire.Reader, v *net.HardwareAddr) {
 	wire.ReadString(r, &m)
 	if r.Accepted() {
 		var err error
-		*v, err = net.ParseMAC(m)
+		*v, err = net.ParseMAC(strings.ReplaceAll(m, "-", ":"))
 		r.Converted(err)
 	}
 }
@@ -696,6 +709,18 @@ func toolReadPgtypeTime(r *wire.Reader, v *pgtype.Time) {
 	}
 }
 
+// toolReadPgtypeTimestamptz reads pgtype.Timestamptz as time.Time.
+func toolReadPgtypeTimestamptz(r *wire.Reader, v *pgtype.Timestamptz) {
+	if r.Null() {
+		return
+	}
+	var m time.Time
+	wire.ReadTime(r, &m)
+	if r.Accepted() {
+		v.Time, v.Valid = m, true
+	}
+}
+
 // toolReadPgtypeUint32 reads pgtype.Uint32 as uint32.
 func toolReadPgtypeUint32(r *wire.Reader, v *pgtype.Uint32) {
 	if r.Null() {
@@ -862,6 +887,18 @@ func toolReadV1MicroTime(r *wire.Reader, v *v1.MicroTime) {
 	}
 }
 
+// toolReadV1Time reads v1.Time as time.Time.
+func toolReadV1Time(r *wire.Reader, v *v1.Time) {
+	if r.Null() {
+		return
+	}
+	var m time.Time
+	wire.ReadTime(r, &m)
+	if r.Accepted() {
+		v.Time = m
+	}
+}
+
 // toolReadWithJSON reads values.WithJSON.
 func toolReadWithJSON(r *wire.Reader, v *WithJSON) {
 	for r.BeginObject(); r.NextKey(); {
@@ -887,7 +924,7 @@ func toolReadWithJSON(r *wire.Reader, v *WithJSON) {
 		case "Timestamp":
 			wire.ReadJSON(r, wire.New(&v.Timestamp))
 		case "Timestamptz":
-			wire.ReadJSON(r, wire.New(&v.Timestamptz))
+			toolReadPgtypeTimestamptz(r, wire.New(&v.Timestamptz))
 		case "Point":
 			toolReadPgtypePoint(r, wire.New(&v.Point))
 		case "DeletedAt":
@@ -937,7 +974,7 @@ func toolReadWithJSON(r *wire.Reader, v *WithJSON) {
 		case "ByDate":
 			wire.ReadMap(r, &v.ByDate, wire.ReadText, wire.ReadInt)
 		case "Time":
-			wire.ReadJSON(r, wire.New(&v.Time))
+			toolReadV1Time(r, wire.New(&v.Time))
 		case "MicroTime":
 			toolReadV1MicroTime(r, wire.New(&v.MicroTime))
 		case "Duration":
@@ -992,6 +1029,8 @@ func toolReadWithoutJSON(r *wire.Reader, v *WithoutJSON) {
 			toolReadUrlURL(r, wire.New(&v.URL))
 		case "MAC":
 			toolReadNetHardwareAddr(r, &v.MAC)
+		case "UUID":
+			toolReadDatatypesUUID(r, wire.New(&v.UUID))
 		case "Weekday":
 			toolReadTimeWeekday(r, wire.New(&v.Weekday))
 		case "Month":
@@ -1040,6 +1079,12 @@ func toolReadWithoutJSONRanges(r *wire.Reader, v *struct {
 func toolWriteDatatypesJSONType(w *wire.Writer, v *datatypes.JSONType[[]string]) {
 	m := v.Data()
 	wire.WriteSlice(w, &m, wire.WriteString)
+}
+
+// toolWriteDatatypesUUID writes datatypes.UUID as string.
+func toolWriteDatatypesUUID(w *wire.Writer, v *datatypes.UUID) {
+	m := v.String()
+	wire.WriteString(w, &m)
 }
 
 // toolWriteDecimal writes decimal.Decimal as string.
@@ -1694,6 +1739,9 @@ func toolWriteWithoutJSON(w *wire.Writer, v *WithoutJSON) {
 	}
 	if len(v.MAC) > 0 {
 		toolWriteNetHardwareAddr(w.Key("MAC"), &v.MAC)
+	}
+	if v.UUID != nil {
+		wire.WritePointer(w.Key("UUID"), &v.UUID, toolWriteDatatypesUUID)
 	}
 	if v.Weekday != nil {
 		wire.WritePointer(w.Key("Weekday"), &v.Weekday, toolWriteTimeWeekday)

@@ -105,6 +105,7 @@ type WithoutJSON struct {
 	Circle   *pgtype.Circle                               `json:",omitempty"`
 	URL      *url.URL                                     `json:",omitempty"`
 	MAC      net.HardwareAddr                             `json:",omitempty"`
+	UUID     *datatypes.UUID                              `json:",omitempty"`
 	Weekday  *time.Weekday                                `json:",omitempty"`
 	Month    *time.Month                                  `json:",omitempty"`
 }

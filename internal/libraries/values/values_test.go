@@ -124,6 +124,7 @@ func TestTypesWithoutJSON(t *testing.T) {
 		{"Range", `{"lower":null,"upper":null,"bounds":"empty"}`, "empty"},
 		{"Ranges", `[{"lower":"2027-01-01","upper":"2027-02-01","bounds":"[)"}]`, "{[2027-01-01,2027-02-01)}"},
 		{"Hstore", `{"a":"b"}`, `"a"=>"b"`},
+		{"UUID", `"123e4567-e89b-12d3-a456-426614174000"`, "123e4567-e89b-12d3-a456-426614174000"},
 		{"Bits", `"0110"`, "0110"},
 		{"TID", `"(0,1)"`, "(0,1)"},
 		{"Line", `"{1,-1,0}"`, "{1,-1,0}"},
@@ -225,6 +226,24 @@ func TestNullableColumnsCanBeStrict(t *testing.T) {
 	for _, args := range []string{`{}`, `{"name":null,"born":null,"rank":null}`} {
 		if got := check.Call(t, tools, ToolRename, args).Content; got != `[null,null,null]` {
 			t.Errorf("%s gives %s", args, got)
+		}
+	}
+}
+
+func TestTheSchemaTakesWhatTheTypeDoes(t *testing.T) {
+	for _, c := range []struct {
+		tool, args string
+		valid      bool
+	}{
+		{ToolPutWith, `{"Timestamptz":"2027-01-15t09:30:00z","Time":"2027-01-15t09:30:00z"}`, true},
+		{ToolPutWith, `{"Timestamp":"2027-01-15T09:30:00+02:00"}`, false}, // the offset would be lost
+		{ToolPutWithout, `{"MAC":"00:11-22:33:44:55:66:77"}`, true},
+		{ToolPutWithout, `{"MAC":"00:11:22:33:44:55:66"}`, false},
+	} {
+		result := check.Call(t, Tools(new(Store)), c.tool, c.args)
+		byPattern := strings.Contains(result.Content, "matches")
+		if valid := result.Err == nil; valid != c.valid || valid == byPattern {
+			t.Errorf("%s gives %s", c.args, result.Content)
 		}
 	}
 }

@@ -4,6 +4,7 @@ package functions
 
 import (
 	"context"
+	"database/sql"
 	"io/fs"
 	"iter"
 	"net"
@@ -81,6 +82,7 @@ func Tools() *runtime.Registry {
 // toolErrors returns the errors whose text the model may read.
 func toolErrors() []runtime.PublicError {
 	return []runtime.PublicError{
+		runtime.ErrorValue(sql.ErrNoRows),
 		runtime.ErrorValue(fs.ErrNotExist),
 	}
 }
