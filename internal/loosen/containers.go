@@ -37,8 +37,8 @@ func (c *converter) items(array *tree.Schema, parts []*jsondoc.Value) *tree.Sche
 // tuple returns a schema that every element of a tuple fits, wherever it stands.
 func (c *converter) tuple(array *tree.Schema, first, rest *jsondoc.Value) *tree.Schema {
 	schemas := slices.Clone(first.Items)
-	switch ends := array.MaxItems != nil && *array.MaxItems <= len(schemas); {
-	case ends:
+	switch {
+	case array.MaxItems != nil && *array.MaxItems <= len(schemas): // nothing can follow
 	case allowsNothing(rest):
 		array.MaxItems = new(len(schemas))
 	case rest == nil:

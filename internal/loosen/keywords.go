@@ -42,7 +42,8 @@ func (c *converter) typed(parts []*jsondoc.Value) *tree.Schema {
 		return slices.ContainsFunc(types, func(t tree.Type) bool { return hasType(v, t) })
 	}
 	isContainer := func(v *jsondoc.Value) bool { return v.Is('{') || v.Is('[') }
-	if enum != nil && (!slices.ContainsFunc(values, fitsAType) || slices.ContainsFunc(values, isContainer)) {
+	canEnforce := slices.ContainsFunc(values, fitsAType) && !slices.ContainsFunc(values, isContainer)
+	if enum != nil && !canEnforce {
 		unknown, values = append(unknown, enum), nil
 	}
 	if anySays(parts, "nullable") {

@@ -76,9 +76,10 @@ func (c *converter) finish(root *tree.Schema) (Result, error) {
 		}
 	}
 	result := Result{Schema: parsed}
+	from := &original{root: c.root, digests: map[*jsondoc.Value][sha256.Size]byte{}}
 	for i, node := range slices.Collect(parsed.All()) {
 		for _, loss := range c.losses[built[i]] {
-			loss.At, loss.root = node, c.root
+			loss.At, loss.original = node, from
 			result.Losses = append(result.Losses, loss)
 		}
 	}

@@ -1,10 +1,8 @@
 package loosen
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/toolgen/toolgen/internal/jsondoc"
 	"github.com/toolgen/toolgen/internal/tree"
@@ -16,9 +14,9 @@ type Loss struct {
 	Keyword *jsondoc.Value
 	Text    string // such as `"not": {"const":"x"} is not checked`
 
-	root    *jsondoc.Value
-	beside  []*jsondoc.Value // other keywords that may have been weakened with it
-	partial bool             // it held for only some of the alternatives that At stands for
+	original *original
+	beside   []*jsondoc.Value // other keywords that may have been weakened with it
+	partial  bool             // it held for only some of the alternatives that At stands for
 }
 
 // Constraint returns the whole keyword, as in `not: {"const":"x"}`. It returns ""
@@ -28,78 +26,6 @@ func (l Loss) Constraint() string {
 		return ""
 	}
 	return l.Keyword.Key + ": " + string(l.Keyword.JSON())
-}
-
-// Meaning returns text that two losses share only if they let the same values through.
-// Unlike the Constraint, it covers the definitions that the keyword refers to, and
-// does not depend on annotations or on the order of keys.
-func (l Loss) Meaning() string {
-	w := meaningWriter{root: l.root, followed: map[*jsondoc.Value]int{}}
-	fmt.Fprint(&w, l.partial)
-	w.keyword(l.Keyword)
-	for _, keyword := range sortedByKey(l.beside) {
-		w.keyword(keyword)
-	}
-	return w.String()
-}
-
-type meaningWriter struct {
-	strings.Builder
-	root     *jsondoc.Value
-	followed map[*jsondoc.Value]int // numbers the targets of references, which ends cycles
-}
-
-func (w *meaningWriter) keyword(keyword *jsondoc.Value) {
-	fmt.Fprintf(w, "%q(", keyword.Key)
-	switch keyword.Key {
-	case "const", "enum", "dependentRequired":
-		w.Write(keyword.JSON())
-	case "properties", "patternProperties", "dependentSchemas", "dependencies":
-		for _, member := range sortedByKey(keyword.Items) {
-			fmt.Fprintf(w, "%q", member.Key)
-			w.schema(member)
-		}
-	case "$ref", "$dynamicRef", "$recursiveRef":
-		w.reference(keyword)
-	default:
-		w.schema(keyword)
-	}
-	w.WriteByte(')')
-}
-
-func (w *meaningWriter) reference(ref *jsondoc.Value) {
-	target := w.root.Resolve(ref.Str())
-	switch number, known := w.followed[target]; {
-	case target == nil:
-		w.Write(ref.JSON())
-	case known:
-		fmt.Fprint(w, number)
-	default:
-		w.followed[target] = len(w.followed)
-		w.schema(target)
-	}
-}
-
-// schema writes a schema, a list of them, or a plain value.
-func (w *meaningWriter) schema(s *jsondoc.Value) {
-	w.WriteByte(byte(s.Kind))
-	fmt.Fprintf(w, "%q", s.Text)
-	for _, item := range sortedByKey(s.Items) {
-		switch {
-		case s.Is('['):
-			w.schema(item)
-		case !isAnnotation(item):
-			w.keyword(item)
-		}
-	}
-	w.WriteByte(';')
-}
-
-// sortedByKey sorts the members of an object, and leaves the elements of an array in order.
-func sortedByKey(values []*jsondoc.Value) []*jsondoc.Value {
-	return slices.SortedStableFunc(slices.Values(values), func(a, b *jsondoc.Value) int {
-		return cmp.Compare(a.Key, b.Key)
-	})
 }
 
 const notChecked = "is not checked"

@@ -41,7 +41,8 @@ func (c *converter) merge(group []alternative, depth int) (merged *tree.Schema, 
 		c.mergeObjects(merged, group, depth)
 		return merged, false
 	}
-	return merged, exact && (enums == 0 || enums == len(group))
+	onlySomeListValues := 0 < enums && enums < len(group)
+	return merged, exact && !onlySomeListValues
 }
 
 // mergeEnums lists the values of the group. What an alternative says of its own
