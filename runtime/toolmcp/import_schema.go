@@ -26,8 +26,8 @@ type importedInput struct {
 	losses   []loosen.Loss
 }
 
-// importInput converts a schema as the SDK decodes it. The result refuses no call
-// that the server would take, and adds nothing to one.
+// importInput converts a schema as the SDK decodes it. The result takes every call
+// that the schema does, as package loosen reads it, and adds no default to one.
 func importInput(schema any) (importedInput, error) {
 	text, err := json.Marshal(withoutRounded(schema))
 	if err != nil {

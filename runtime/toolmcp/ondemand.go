@@ -21,7 +21,7 @@ import (
 
 // innerTools returns by name the tools that call_tool can reach, or nil if r is not on demand.
 func innerTools(r *runtime.Registry) map[string]runtime.Tool {
-	// A name does not tell, as any tool may be called call_tool. Only built-in tools survive this.
+	// Any tool may be named call_tool, so a name proves nothing. But no filter removes a built-in tool.
 	if builtIn := r.Filter(func(runtime.Tool) bool { return false }).Tools(); len(builtIn) == 0 {
 		return nil
 	}

@@ -7,6 +7,7 @@ package compare
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -142,7 +143,7 @@ func tool(before, after *toollist.Tool) (r report) {
 	r.prose("/title", before.Title, after.Title)
 	r.prose("/description", before.Description, after.Description)
 	// MCP's hints cannot say "write", which is what a list means that says nothing.
-	if before.Effect+after.Effect != "write" {
+	if cmp.Or(before.Effect, "write") != cmp.Or(after.Effect, "write") {
 		r.value(Compatible, "/effect", quoteUnlessEmpty(before.Effect), quoteUnlessEmpty(after.Effect))
 	}
 	if before.Generated() && after.Generated() {

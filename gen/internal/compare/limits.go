@@ -29,8 +29,7 @@ func (w *walker) limits(path string, before, after *tree.Schema) {
 		limit(keyword, plain(was), plain(is), implied)
 	}
 	count := func(keyword string, was, is *int, direction int) {
-		implied := is == nil || (was != nil && (*was-*is)*direction >= 0) || (direction > 0 && *is == 0)
-		limit(keyword, decimal(was), decimal(is), implied)
+		limit(keyword, decimal(was), decimal(is), countKeepsWithin(was, is, direction))
 	}
 
 	number("minimum", before.Minimum, after.Minimum, keepsWithin(before, after.Minimum, false, +1))
@@ -47,14 +46,20 @@ func (w *walker) limits(path string, before, after *tree.Schema) {
 	limit("uniqueItems", flag(before.UniqueItems, "true"), flag(after.UniqueItems, "true"), false)
 	limit("contentEncoding", flag(before.Base64, `"base64"`), flag(after.Base64, `"base64"`), false)
 	limit("format", quoteUnlessEmpty(before.Format), quoteUnlessEmpty(after.Format), false)
-	if implied := includes(before.Patterns, after.Patterns); !implied || !includes(after.Patterns, before.Patterns) {
-		limit("pattern", patterns(before), patterns(after), implied)
+	noneAdded, noneRemoved := includes(before.Patterns, after.Patterns), includes(after.Patterns, before.Patterns)
+	if !noneAdded || !noneRemoved {
+		limit("pattern", patterns(before), patterns(after), noneAdded)
 	}
 
 	if before.Enum == nil || after.Enum == nil {
 		limit("enum", list(enum(before)), list(enum(after)), false)
 		return
 	}
+	w.enums(path, before, after)
+}
+
+// enums compares two schemas that both list their values.
+func (w *walker) enums(path string, before, after *tree.Schema) {
 	removed, added := missingFrom(after, before), missingFrom(before, after)
 	if removed != nil {
 		w.add(w.narrowed(), path+"/enum", "%s removed", excerpt(strings.Join(removed, ", "), ""))
@@ -81,6 +86,7 @@ func decimal(n *int) string {
 	return strconv.Itoa(*n)
 }
 
+// flag returns text if set, and otherwise "".
 func flag(set bool, text string) string {
 	if !set {
 		return ""
@@ -142,6 +148,17 @@ func keepsWithin(s *tree.Schema, bound *tree.Number, exclusive bool, direction i
 	}
 	order := closed.Compare(bound) * direction
 	return order > 0 || (order == 0 && !exclusive)
+}
+
+// countKeepsWithin is [keepsWithin] for the old and new bound on a length, each of which may be nil.
+func countKeepsWithin(was, is *int, direction int) bool {
+	switch {
+	case is == nil:
+		return true
+	case was == nil:
+		return direction > 0 && *is == 0
+	}
+	return (*was-*is)*direction >= 0
 }
 
 var one, _ = tree.ParseLiteral("1")

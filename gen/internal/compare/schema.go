@@ -59,12 +59,14 @@ func (w *walker) narrowed() Impact {
 	return Breaking
 }
 
-// A view is what a schema says on the way to its target.
+// A view is a schema with its references and its null set aside: the node that they
+// lead to, and what was said on the way there.
 type view struct {
-	target                         *tree.Schema
-	nullable                       bool
-	description, fallback, samples string
-	unchecked                      []loosen.Loss
+	target            *tree.Schema
+	nullable          bool
+	description       string
+	fallback, samples string // the default and the examples, as JSON
+	unchecked         []loosen.Loss
 }
 
 func (w *walker) view(s *tree.Schema) (v view) {

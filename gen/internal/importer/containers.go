@@ -52,7 +52,8 @@ func (t *typer) sliceOrMap(v *value, h hint) {
 	}
 }
 
-// element returns the type of the elements of container, which takes over what it can of their comment.
+// element returns the type of the elements of container. Their limits become directives
+// of the container, unless they have a description, which needs a type of their own.
 func (t *typer) element(container *value, s *tree.Schema, h hint) *goType {
 	if s == nil {
 		return basicType("any")
@@ -117,6 +118,8 @@ func (t *typer) fields(properties []tree.Property) (fields []*field) {
 	return fields
 }
 
+// field returns the struct field for p. It is a pointer only where its zero value could
+// not show that the key was absent, or where the struct would hold itself.
 func (t *typer) field(p tree.Property, name string) *field {
 	v := t.value(p.Schema, hint{name: name}, false)
 	f := &field{key: p.Name, typ: v.typ, optional: !p.Required}

@@ -4,7 +4,8 @@
 //
 //  1. Each tool's schemas are loosened, and become Go types (tool.go, types.go,
 //     containers.go and scalars.go). Equal shapes become one type.
-//  2. The types get names (names.go), once it is known which ones compete for a name.
+//  2. The types get names (identifier.go and names.go), once it is known which ones
+//     compete for a name.
 //  3. The source is printed (print.go). Text from the list enters it only through
 //     text.go, or as a quoted Go string, so it cannot become code or a directive.
 //  4. The generator itself judges that source, and what it objects to is changed

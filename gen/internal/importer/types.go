@@ -13,8 +13,9 @@ import (
 
 // A typer makes the Go types of one schema: a tool's input, or its output.
 //
-// Each node is declared once. A node that is met again while it is open holds
-// itself, and the type that is being made for it stands there too.
+// Each node of the schema is declared once. A node is open while its type is being
+// made. One that is met again in that time is circular: it holds itself, and the
+// unfinished type is used there.
 type typer struct {
 	*builder
 	output bool
@@ -58,8 +59,9 @@ type value struct {
 	examples []string
 }
 
-// resolve gathers what s says on the way to its target. It also returns the
-// description of the definition that s refers to, and the hint with that name.
+// resolve follows the references of s, and gathers the annotations and losses on the way.
+// If s refers to a named definition, it returns that one's description, and a hint with its
+// name in place of h.
 func (t *typer) resolve(s *tree.Schema, h hint) (v value, ofDefinition string, named hint) {
 	v.nullable = s.TakesNull()
 	inDefinition := false
@@ -91,11 +93,11 @@ func definitionName(def *tree.Def) string {
 	return def.Name[strings.LastIndexByte(def.Name, '.')+1:] // after a module's name, or in tools.gen.json the tool's
 }
 
-// value returns the Go type for s. If the place has no line of its own for a
-// comment, as an element has not, its description goes on the type.
-func (t *typer) value(s *tree.Schema, h hint, lineless bool) value {
+// value returns the Go type for s. A field has a comment of its own, but an element
+// or a result has none, so there describeType puts the description on the type.
+func (t *typer) value(s *tree.Schema, h hint, describeType bool) value {
 	v, doc, h := t.resolve(s, h)
-	if lineless && doc == "" && s.Ref == nil {
+	if describeType && doc == "" && s.Ref == nil {
 		doc = v.prose
 	}
 	v.prose = cmp.Or(v.prose, doc)
@@ -177,6 +179,7 @@ func (b *builder) newDecl(kind declKind) *decl {
 // intern returns the first declaration that has the shape of d and the same label.
 func (b *builder) intern(d *decl, label string) *decl { return b.first(label+"\n"+d.shape(), d) }
 
+// first returns the first declaration that was given with this key.
 func (b *builder) first(key string, d *decl) *decl {
 	if b.shapes[key] == nil {
 		b.shapes[key] = d
@@ -201,7 +204,7 @@ func (t *typer) declare(v *value, h hint, doc string) {
 	v.typ = &goType{form: declared, decl: t.decls[s], hint: h}
 }
 
-// share returns the declaration that stands for d, which was made for s.
+// share returns an earlier declaration that can be used in place of d, which was made for s, or else d.
 func (t *typer) share(d *decl, s *tree.Schema, h hint) *decl {
 	label := ""
 	switch {
