@@ -210,6 +210,16 @@ func TestImportKeepsEveryName(t *testing.T) {
 	moveIn(t, tools...).wantNoChange(t)
 }
 
+func TestImportNamesASharedResultAfterATool(t *testing.T) {
+	note := object{"properties": object{"id": object{"type": "integer"}}}
+	m := moveIn(t,
+		object{"name": "add_note", "description": "Adds.", "outputSchema": note},
+		object{"name": "undo", "description": "Undoes.", "outputSchema": note})
+	if !strings.Contains(m.source, "Undo(ctx context.Context) (AddNoteResult, error)") {
+		t.Error(m.source)
+	}
+}
+
 // randomSchema returns a schema that may use every form that has its own way into Go.
 func randomSchema(r *rand.Rand, depth int) any {
 	pick := func(options ...any) any { return options[r.IntN(len(options))] }

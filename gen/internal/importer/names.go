@@ -10,7 +10,10 @@ import (
 	"github.com/toolgen/toolgen/internal/words"
 )
 
-const argsSuffix = "Args"
+const (
+	argsSuffix   = "Args"
+	resultSuffix = "Result"
+)
 
 // A use is one place where a declared type stands.
 type use struct {
@@ -102,8 +105,9 @@ func (d *decl) wantedName() hint {
 		names = append(names, u.name)
 	}
 	want := d.uses[0].hint
-	if !d.isArgs {
-		want.name = cmp.Or(commonWords(names), want.name)
+	// All that AddNoteResult has in common with another tool's result says nothing.
+	if common := commonWords(names); !d.isArgs && common != "" && common != resultSuffix {
+		want.name = common
 	}
 	return want
 }

@@ -213,7 +213,7 @@ func (t *typer) arguments(m *method, root *tree.Schema) {
 
 // result returns the type of m's result.
 func (t *typer) result(m *method, root *tree.Schema) *goType {
-	h := hint{name: m.name + "Result"}
+	h := hint{name: m.name + resultSuffix}
 	v := t.value(root, h, true)
 	m.todos = append(m.todos, v.todos...)
 	v.todos, v.directives = nil, slices.Concat(v.directives, v.ofElements)
