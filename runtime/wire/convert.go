@@ -48,10 +48,11 @@ func (r *Reader) Oneof(alreadySet bool, keys ...string) {
 	}
 }
 
-// NotZero refuses the number just read into *v if it is zero, which is what the
-// rule "required" of a validate tag means for a number.
-func NotZero[T signed | unsigned | ~float32 | ~float64](r *Reader, v *T) {
-	if *v == 0 && r.valid() {
+// NotZero refuses the value just read into *v if it is Go's zero value, as the rule
+// "required" of a validate tag does.
+func NotZero[T comparable](r *Reader, v *T) {
+	var zero T
+	if *v == zero && r.valid() {
 		r.refuseFor("a value other than zero", "")
 	}
 }

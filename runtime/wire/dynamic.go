@@ -132,7 +132,7 @@ func (w *Writer) value(v reflect.Value) {
 		w.marshaledText(v, pointerTo(v).(encoding.TextMarshaler).MarshalText, unchecked)
 	case needsConversion:
 		w.fail(fmt.Errorf("%v has a //tool:convert, only or omit that generated code has not registered; "+
-			"export the type and its functions, or have a tool of its own package return it", v.Type()))
+			"have a tool return the type, and generation will add its writer or say why it cannot", v.Type()))
 	default:
 		w.byKind(v)
 	}

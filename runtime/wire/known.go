@@ -27,7 +27,7 @@ func knownWriter(t reflect.Type) reflectiveWriter {
 		return writeDayOrMonth
 	case "net/url.URL":
 		return func(w *Writer, v reflect.Value) { w.string(pointerTo(v).(interface{ Redacted() string }).Redacted()) }
-	case "net.HardwareAddr":
+	case "net.HardwareAddr", "gorm.io/datatypes.UUID":
 		return func(w *Writer, v reflect.Value) { w.string(stringOf(v)) }
 	case "github.com/samber/mo.Option":
 		return writeOption

@@ -27,6 +27,9 @@ func (b *builder) applyTags(p *tree.Property, owner *model.Type, field *model.Fi
 		}
 	}
 
+	if holdsRefusedZero(field) {
+		p.Required, field.RefusesZero = true, true
+	}
 	excused := field.Tags.Checked || slices.Contains(owner.Notes.Nolint(), "foreign-tag")
 	for _, list := range field.Tags.Rules {
 		for _, rule := range b.applyRules(p, field, list.Rules, at) {

@@ -52,7 +52,7 @@ func (b *builder) applyRules(p *tree.Property, field *model.Field, rules []strin
 			if values.schema != nil {
 				current = values
 			}
-		case "", "keys", "structonly", "nostructlevel":
+		case "", "-", "keys", "structonly", "nostructlevel":
 		case "required":
 			if nullable != nil && withoutNull(nullable) == current.schema { // and not a map's key
 				current.schema = dropNull(nullable)
@@ -62,7 +62,7 @@ func (b *builder) applyRules(p *tree.Property, field *model.Field, rules []strin
 			var stated directive.Set
 			stated, ok = current.state(rule, at)
 			if ok && current.depth == 0 && !omitsEmpty && refusesZero(stated, current) {
-				p.Required = true
+				p.Required, field.RefusesZero = true, true
 			}
 			b.applyStated(stated, field, current)
 		}
@@ -71,6 +71,22 @@ func (b *builder) applyRules(p *tree.Property, field *model.Field, rules []strin
 		}
 	}
 	return unread
+}
+
+// holdsRefusedZero reports whether field is a struct whose zero value breaks a rule of
+// one of its own fields. The validator checks those even if the key is left out.
+func holdsRefusedZero(field *model.Field) bool {
+	passesOver := func(rule string) bool {
+		return slices.Contains([]string{"-", "omitempty", "omitzero", "structonly"}, rule)
+	}
+	for _, list := range field.Tags.Rules {
+		if slices.ContainsFunc(list.Rules, passesOver) {
+			return false
+		}
+	}
+	return slices.ContainsFunc(field.Type.Bare().Fields, func(f model.Field) bool {
+		return f.RefusesZero && !f.BehindPointer()
+	})
 }
 
 // dropNull changes s to refuse null, and returns the part of it that rules can narrow.
@@ -149,7 +165,7 @@ func (s subject) isNumber() bool {
 // and reports whether it could. The later rules of the tag may see to that.
 func (b *builder) require(p *tree.Property, field *model.Field, s subject, later []string, at place) bool {
 	if s.depth == 0 {
-		p.Required = true
+		p.Required, field.RefusesZero = true, true
 	}
 	if !s.isPlain() {
 		return true
@@ -177,6 +193,8 @@ func (b *builder) require(p *tree.Property, field *model.Field, s subject, later
 		b.applyStated(newDirectives(at, directive.Minimum, "1"), field, s)
 	case model.Int, model.Float32, model.Float64, model.Duration, model.NamedInt:
 		return requireNotZero(p, field, s)
+	case model.Time, model.Any:
+		field.NotZero = field.NotZero || s.depth == 0
 	}
 	return true
 }

@@ -68,17 +68,19 @@ func (b *builder) convertDefinedTypes(annotated []*unit) {
 			if !ok || hasTypeParams(t) {
 				continue
 			}
-			if b.results.definedRow(t) != nil || b.results.narrowsElements(t) {
+			if b.results.definedRow(t) != nil || b.results.hidesWhatNoGuardCan(t) {
 				b.results.convert(t, use{}, site{obj.Pos(), name})
 			}
 		}
 	}
 }
 
-// narrowsElements reports whether t is no struct, and has paths that hide a part of what it holds.
-func (c *converter) narrowsElements(t types.Type) bool {
+// hidesWhatNoGuardCan reports whether t has paths that hide a part of it, and only a
+// writer can follow them. They name no Go field of a slice or a map, and may name none
+// of a protobuf message.
+func (c *converter) hidesWhatNoGuardCan(t types.Type) bool {
 	hides := func(p path) bool { return slices.Contains(resultGuards, p.by.Leaf().Name) }
-	return !isStruct(t) && slices.ContainsFunc(c.typePaths(t), hides)
+	return (!isStruct(t) || isMessage(t)) && slices.ContainsFunc(c.typePaths(t), hides)
 }
 
 // checkAliases reports each alias that hides fields. Inside an any, nothing tells a

@@ -153,7 +153,7 @@ func (b *builder) typeGuard(t *types.Named) wire.Guard {
 		addPaths(&g, fields, paths, map[*types.Struct]bool{})
 	}
 	g.AllSecret = notes.Has(directive.Secret)
-	g.Converted = notes.Has(directive.Convert) || b.results.narrowsElements(t)
+	g.Converted = notes.Has(directive.Convert) || b.results.hidesWhatNoGuardCan(t)
 	return g
 }
 

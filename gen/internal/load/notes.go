@@ -103,7 +103,8 @@ type declaredType interface {
 	TypeParams() *types.TypeParamList
 }
 
-// typeNotes returns what any blank declaration says of t, and then t's own.
+// typeNotes returns what any blank declaration says of t, and then t's own. A type
+// that is defined from a secret one is secret too.
 func (b *builder) typeNotes(t declaredType) model.Notes {
 	var own note
 	if u := b.unitOf(t.Obj()); u != nil && u.fromSource() {
@@ -124,6 +125,12 @@ func (b *builder) typeNotes(t declaredType) model.Notes {
 		}
 		notes.Set = slices.Concat(added.Set, notes.Set)
 		notes.Doc = cmp.Or(added.Doc, notes.Doc)
+	}
+	_, isNamed := t.(*types.Named)
+	if isNamed && !isPointer(t) && !notes.Has(directive.Secret) { // a pointer may lead back to t
+		if secret := b.typeDirective(b.definedFrom(t), directive.Secret); secret != nil {
+			notes.Set = append(slices.Clip(notes.Set), secret)
+		}
 	}
 	return notes
 }

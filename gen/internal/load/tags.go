@@ -20,7 +20,7 @@ func readTags(m member, pos token.Position, n *note) model.Tags {
 	var tags model.Tags
 	all := reflect.StructTag(m.rawTag)
 	for _, key := range []string{"validate", "binding"} {
-		if text := all.Get(key); text != "" && text != "-" {
+		if text := all.Get(key); text != "" {
 			tags.Rules = append(tags.Rules, model.RuleList{Key: key, Rules: strings.Split(text, ",")})
 		}
 	}

@@ -113,8 +113,9 @@ type Field struct {
 	OmitWhen []Emptiness
 	Tags     Tags
 
-	// NotZero is set by describe if a tag rules out 0 and the schema cannot.
-	NotZero bool
+	// These are set by describe, if a tag rules out the zero value.
+	RefusesZero bool // so the key cannot be left out
+	NotZero     bool // and the schema cannot say so of a zero that is sent
 }
 
 // Access returns how generated code reaches f, or nil if it selects it.

@@ -16,6 +16,7 @@ import (
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/types/known/anypb"
 	"google.golang.org/protobuf/types/known/durationpb"
+	"gorm.io/datatypes"
 
 	"github.com/toolgen/toolgen/internal/libraries/check"
 	"github.com/toolgen/toolgen/internal/libraries/messages/opaque"
@@ -52,6 +53,7 @@ func TestValues(t *testing.T) {
 		{time.Weekday(9), `"9"`},
 		{&url.URL{Scheme: "postgres", User: url.UserPassword("app", "hunter2"), Host: "db"}, `"postgres://app:xxxxx@db"`},
 		{net.HardwareAddr{0, 1, 2, 3, 4, 0xAB}, `"00:01:02:03:04:ab"`},
+		{datatypes.UUID{15: 1}, `"00000000-0000-0000-0000-000000000001"`},
 		{one, `1`},
 		{pgtype.Time{Microseconds: 250_000, Valid: true}, `"00:00:00.25"`},
 		{pgtype.Interval{Months: 14, Valid: true}, `"P1Y2M"`},

@@ -1,6 +1,7 @@
 package messages
 
 import (
+	"fmt"
 	"math"
 	"strings"
 	"testing"
@@ -11,6 +12,7 @@ import (
 	"google.golang.org/protobuf/types/known/durationpb"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
+	"github.com/toolgen/toolgen/gen"
 	"github.com/toolgen/toolgen/internal/libraries/check"
 	"github.com/toolgen/toolgen/internal/libraries/messages/opaque"
 	"github.com/toolgen/toolgen/internal/libraries/messages/open"
@@ -182,4 +184,14 @@ func TestCommentsDescribeBothAPIs(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAMemberOfAOneofHasNoDefault(t *testing.T) {
+	loaded, err := gen.Load(gen.Config{}, "./testdata/defaults")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := fmt.Sprint(loaded[0].Diagnostics); !strings.Contains(got, "beside any other member of its oneof") {
+		t.Errorf("got %s", got)
+	}
 }

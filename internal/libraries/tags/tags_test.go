@@ -5,6 +5,7 @@ import (
 	"maps"
 	"reflect"
 	"testing"
+	"time"
 
 	"github.com/go-playground/validator/v10"
 	"github.com/google/go-cmp/cmp"
@@ -67,7 +68,7 @@ func TestRulesAgreeWithTheValidator(t *testing.T) {
 func TestPresenceAgreesWithTheValidator(t *testing.T) {
 	whole := map[string]any{
 		"Name": "a", "Count": -1, "Size": 1, "Terms": true, "Offset": 1, "Limit": 1, "Page": 1, "Retries": 1,
-		"Labels": []string{"a"},
+		"Labels": []string{"a"}, "Since": time.Unix(0, 0), "Extra": new(1), "Window": Window{1},
 	}
 	if !agree[Presence](t, ToolRequire, whole) {
 		t.Fatal("the whole value is refused")

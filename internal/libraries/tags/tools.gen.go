@@ -49,7 +49,7 @@ func Tools() *runtime.Registry {
 			Name:        ToolRequire,
 			Description: "Accepts values that are present where their tags ask.",
 			Effect:      runtime.Read,
-			Input:       `{"type":"object","properties":{"Name":{"type":"string","minLength":1},"Count":{"type":"integer","description":"It must not be 0."},"Size":{"type":"integer","minimum":1},"Terms":{"type":"boolean","enum":[true]},"Offset":{"type":"integer"},"Limit":{"type":"integer","minimum":1},"Page":{"type":"integer","maximum":9},"Retries":{"type":"integer","maximum":9},"Labels":{"type":"array","items":{"type":"string"}}},"required":["Name","Count","Size","Terms","Offset","Limit","Page","Labels"],"additionalProperties":false}`,
+			Input:       `{"type":"object","properties":{"Name":{"type":"string","minLength":1},"Count":{"type":"integer","description":"It must not be 0."},"Size":{"type":"integer","minimum":1},"Terms":{"type":"boolean","enum":[true]},"Offset":{"type":"integer"},"Limit":{"type":"integer","minimum":1},"Page":{"type":"integer","maximum":9},"Retries":{"type":"integer","maximum":9},"Labels":{"type":"array","items":{"type":"string"}},"Since":{"type":"string","format":"date-time"},"Extra":{},"Window":{"type":"object","description":"A Window has a rule that its zero value breaks.","properties":{"Days":{"type":"integer","minimum":1}},"required":["Days"],"additionalProperties":false},"Spare":{"type":"object","description":"A Window has a rule that its zero value breaks.","properties":{"Days":{"type":"integer","minimum":1}},"required":["Days"],"additionalProperties":false}},"required":["Name","Count","Size","Terms","Offset","Limit","Page","Labels","Since","Extra","Window"],"additionalProperties":false}`,
 			New:         func() runtime.Handler { return &toolCallRequire{} },
 		},
 	)
@@ -165,6 +165,16 @@ func toolReadPresence(r *wire.Reader, v *Presence) {
 			wire.ReadInt(r, &v.Retries)
 		case "Labels":
 			wire.ReadSlice(r, &v.Labels, wire.ReadString)
+		case "Since":
+			wire.ReadTime(r, &v.Since)
+			wire.NotZero(r, &v.Since)
+		case "Extra":
+			wire.ReadAny(r, &v.Extra)
+			wire.NotZero(r, &v.Extra)
+		case "Window":
+			toolReadWindow(r, &v.Window)
+		case "Spare":
+			toolReadWindow(r, &v.Spare)
 		}
 	}
 }
@@ -259,6 +269,16 @@ func toolReadRules(r *wire.Reader, v *Rules) {
 			wire.ReadSlice(r, &v.Grid, toolReadIntSlice)
 		case "Map":
 			wire.ReadMap(r, &v.Map, wire.ReadString, wire.ReadString)
+		}
+	}
+}
+
+// toolReadWindow reads tags.Window.
+func toolReadWindow(r *wire.Reader, v *Window) {
+	for r.BeginObject(); r.NextKey(); {
+		switch r.Key() {
+		case "Days":
+			wire.ReadInt(r, &v.Days)
 		}
 	}
 }

@@ -4,6 +4,8 @@
 //tool:nolint overlapping-tools fixtures
 package tags
 
+import "time"
+
 //go:generate go tool toolgen
 
 // Rules has a field for each rule that may go with omitempty.
@@ -54,15 +56,24 @@ func Check(Rules) {}
 
 // Presence has the ways in which a tag bears on a key that is left out, or zero.
 type Presence struct {
-	Name    string   `json:",omitempty" validate:"required"`
-	Count   int      `json:",omitempty" validate:"required"`
-	Size    uint     `json:",omitempty" validate:"required"`
-	Terms   bool     `json:",omitempty" validate:"required"`
-	Offset  *int     `validate:"required"`
-	Limit   int      `json:",omitempty" validate:"min=1"`
-	Page    *int     `validate:"max=9"`
-	Retries int      `json:",omitempty" validate:"max=9"`
-	Labels  []string `json:",omitempty" validate:"required"`
+	Name    string    `json:",omitempty" validate:"required"`
+	Count   int       `json:",omitempty" validate:"required"`
+	Size    uint      `json:",omitempty" validate:"required"`
+	Terms   bool      `json:",omitempty" validate:"required"`
+	Offset  *int      `validate:"required"`
+	Limit   int       `json:",omitempty" validate:"min=1"`
+	Page    *int      `validate:"max=9"`
+	Retries int       `json:",omitempty" validate:"max=9"`
+	Labels  []string  `json:",omitempty" validate:"required"`
+	Since   time.Time `validate:"required"`
+	Extra   any       `validate:"required"`
+	Window  Window    `json:",omitzero"`
+	Spare   Window    `json:",omitzero" validate:"omitempty"`
+}
+
+// A Window has a rule that its zero value breaks.
+type Window struct {
+	Days int `json:",omitempty" validate:"min=1"`
 }
 
 // Accepts values that are present where their tags ask.
