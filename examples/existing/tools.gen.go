@@ -272,7 +272,7 @@ var toolTypes = wire.Register[toolHome](
 	wire.TypeWriter(toolWriteSqlNullString),
 	wire.TypeWriter(toolWriteTimestamppbTimestamp),
 	wire.Guard{Type: "github.com/toolgen/toolgen/examples/existing/db.Book", Shape: "fe7fb9adf4a5e07a", Hidden: map[string]string{"CostCents": "cost_cents"}},
-	wire.Guard{Type: "github.com/toolgen/toolgen/examples/existing/shipping.Parcel", Shape: "8596a10e65c649b8", Hidden: map[string]string{"CarrierCostCents": "carrier_cost_cents"}},
+	wire.Guard{Type: "github.com/toolgen/toolgen/examples/existing/shipping.Parcel", Shape: "8596a10e65c649b8", Hidden: map[string]string{"CarrierCostCents": "carrier_cost_cents"}, Converted: true},
 )
 
 // toolHome stands for this package, whose types toolTypes names without a path.

@@ -62,6 +62,11 @@ func Total(bill Money, tip Maybe[Money]) Money {
 	return Money{sum / 100, sum % 100}
 }
 
+// Gives the tip that is usual for a bill, if there is one.
+//
+//tool:read
+func UsualTip(bill Money) Maybe[Money] { return Maybe[Money]{&Money{dollars: bill.dollars / 10}} }
+
 type Signup struct {
 	Email string   `json:"email" validate:"required,email" jsonschema:"where the invoice goes"`
 	Seats int      `json:"seats" binding:"gte=1,lte=50" jsonschema:"description=How many people"`

@@ -14,6 +14,7 @@ func TestExamples(t *testing.T) {
 		{ToolUpdateAuthor, `{"ID":7,"TeamID":2}`, `"path":"/TeamID"`},
 		{ToolTotal, `{"bill":1050,"tip":200}`, `1250`},
 		{ToolTotal, `{"bill":-1}`, `it must not be negative`},
+		{ToolUsualTip, `{"bill":2000}`, `200`},
 		{ToolRegister, `{"email":"a@example.com","seats":1,"teams":["a"]}`, `"path":"/teams/0"`},
 	} {
 		if got := check.Call(t, Tools(new(db.Queries)), c.tool, c.args).Content; !strings.Contains(got, c.want) {

@@ -21,6 +21,7 @@ const (
 	ToolRegister     = "register"
 	ToolTotal        = "total"
 	ToolUpdateAuthor = "update_author"
+	ToolUsualTip     = "usual_tip"
 )
 
 // Tools returns the tools of this package.
@@ -56,6 +57,14 @@ func Tools(queries *db.Queries) *runtime.Registry {
 			Injects:     true,
 			Input:       `{"type":"object","properties":{"ID":{"type":"integer","description":"As printed on the author's contract."},"Bio":{"description":"The new text, or null for none.","anyOf":[{"type":"string","maxLength":500},{"type":"null"}],"default":null}},"required":["ID"],"additionalProperties":false}`,
 			New:         func() runtime.Handler { return &toolCallUpdateAuthor{receiver: queries} },
+		},
+		runtime.Tool{
+			Name:        ToolUsualTip,
+			Description: "Gives the tip that is usual for a bill, if there is one.",
+			Effect:      runtime.Read,
+			Input:       `{"type":"object","properties":{"bill":{"type":"integer","description":"An amount in US cents."}},"required":["bill"],"additionalProperties":false}`,
+			Output:      `{"description":"An amount in US cents.","anyOf":[{"type":"integer"},{"type":"null"}]}`,
+			New:         func() runtime.Handler { return &toolCallUsualTip{} },
 		},
 	)
 }
@@ -153,10 +162,35 @@ func (call *toolCallUpdateAuthor) Run(ctx context.Context) error {
 
 func (call *toolCallUpdateAuthor) Write(w *wire.Writer) {}
 
+// A toolCallUsualTip is one call of [UsualTip].
+type toolCallUsualTip struct {
+	bill   Money
+	result Maybe[Money]
+}
+
+func (call *toolCallUsualTip) Read(r *wire.Reader) {
+	for r.BeginObject(); r.NextKey(); {
+		switch r.Key() {
+		case "bill":
+			toolReadMoney(r, &call.bill)
+		}
+	}
+}
+
+func (call *toolCallUsualTip) Run(ctx context.Context) error {
+	call.result = UsualTip(call.bill)
+	return nil
+}
+
+func (call *toolCallUsualTip) Write(w *wire.Writer) {
+	toolWriteMaybeMoney(w, &call.result)
+}
+
 // toolTypes makes the directives hold for a value whose type is known only at run
 // time: inside an any, or from a hand-made or an overridden tool.
 var toolTypes = wire.Register[toolHome](
 	wire.TypeWriter(toolWriteDbAuthor2),
+	wire.TypeWriter(toolWriteMaybeMoney),
 	wire.TypeWriter(toolWriteMoney),
 	wire.TypeWriter(toolWritePgtypeText),
 	wire.Guard{Type: "Maybe", Shape: "00e63a19996c959e", Converted: true},
@@ -260,6 +294,12 @@ func toolWriteDbBook2(w *wire.Writer, v *db.Book) {
 	wire.WriteString(w.Key("Title"), &v.Title)
 	wire.WriteString(w.Key("Draft"), &v.Draft)
 	w.EndObject()
+}
+
+// toolWriteMaybeMoney writes manual.Maybe[manual.Money] as *manual.Money.
+func toolWriteMaybeMoney(w *wire.Writer, v *Maybe[Money]) {
+	m := toPointer[Money](*v)
+	wire.WritePointer(w, &m, toolWriteMoney)
 }
 
 // toolWriteMoney writes manual.Money as int.
