@@ -32,7 +32,7 @@ func texts(messages []runtime.Message) string {
 
 func shown(c *runtime.Conversation, tools *runtime.Registry) (lines []string) {
 	for _, item := range c.Transcript(tools) {
-		line := fmt.Sprintf("%s %s %s %s %s", item.Kind, item.Tool, item.Args, item.State, item.Text)
+		line := fmt.Sprintf("%s %s %s %s %s", item.Kind, item.Tool, string(item.Args), item.State, item.Text)
 		lines = append(lines, strings.Join(strings.Fields(line), " "))
 	}
 	return lines

@@ -110,8 +110,11 @@ func (r *Registry) findTools(_ context.Context, args []byte) (any, error) {
 		}
 		result.Tools = append(result.Tools, found)
 	}
-	if result.Tools == nil {
+	switch len(result.Tools) {
+	case 0:
 		result.Tools, result.Note = []foundTool{}, "No tool matches. Ask for one of the listed names."
+	case search.MaxNamed:
+		result.Note = "No more tools are given at a time. Ask again for any that is missing."
 	}
 	return result, nil
 }

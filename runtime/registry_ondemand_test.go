@@ -3,6 +3,7 @@ package runtime_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -52,6 +53,23 @@ func TestOnDemandCalls(t *testing.T) {
 		if got.Name != test.tool || got.Answer().Name != test.name || !strings.Contains(got.Content, test.want) {
 			t.Errorf("%s %s: got %s from %s", test.name, test.args, got.Content, got.Name)
 		}
+	}
+}
+
+func TestFindToolsSaysWhenItLeavesNamedToolsOut(t *testing.T) {
+	var many []runtime.Tool
+	var query string
+	for i := range 25 {
+		many = append(many, tool(fmt.Sprint("tool_", i), runtime.Read, echo))
+		query += many[i].Name + " "
+	}
+	tools, err := registry(t, many...).OnDemand()
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := tools.Call(t.Context(), call("find_tools", `{"query":"`+query+`"}`)).Content
+	if strings.Count(got, "input_schema") != 20 || !strings.Contains(got, "Ask again") {
+		t.Error(got)
 	}
 }
 

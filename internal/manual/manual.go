@@ -77,11 +77,6 @@ func overLimit(user User, cents int) bool { return cents > 100_00 }
 //tool:error
 var _ = sql.ErrNoRows
 
-// A whole number of any size.
-//
-//tool:schema {"type":"integer"}
-type _ = big.Int
-
 // Shape is a plane figure.
 //
 //tool:union kind

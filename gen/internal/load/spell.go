@@ -10,16 +10,22 @@ import (
 )
 
 // display returns t as a message shows it.
-func display(t types.Type) string { return types.TypeString(t, (*types.Package).Name) }
+func display(t types.Type) string { return typeText(t, (*types.Package).Name) }
 
 // localName returns t as the root package would write it.
 func (b *builder) localName(t types.Type) string {
-	return types.TypeString(t, func(pkg *types.Package) string {
+	return typeText(t, func(pkg *types.Package) string {
 		if pkg == b.root.types {
 			return ""
 		}
 		return pkg.Name()
 	})
+}
+
+// typeText is types.TypeString, but the same on every version of Go. Those differ in
+// whether the type that any stands for is called any.
+func typeText(t types.Type, qualifier types.Qualifier) string {
+	return strings.ReplaceAll(types.TypeString(t, qualifier), "interface{}", "any")
 }
 
 // spell returns t as generated code writes it, or nil if that cannot name it.
