@@ -4,8 +4,17 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/toolgen/toolgen/internal/words"
+)
+
+// How much of two summaries must be shared. The more the names differ, the
+// likelier it is that they were meant to, and the more it takes.
+const (
+	shareForSameName = 0.4 // the names have the same words
+	shareForLikeName = 0.6 // each word of one name is accounted for
+	shareForOddName  = 0.7 // a name has a word that nothing explains, or one chosen to differ
 )
 
 // sameJob reports whether nothing sets two tools apart.
@@ -13,77 +22,83 @@ func sameJob(a, b *profile) bool {
 	if !sameAction(a, b) || !sameNumber(a, b) || reversed(a, b) {
 		return false
 	}
-	if !sameSubject(a, b) {
-		return paraphrased(a, b)
+	gapA, gapB := nameGap(a, b), nameGap(b, a)
+	narrower, wider := min(gapA, gapB), max(gapA, gapB)
+	if wider == meant || narrower == unexplained {
+		return false
 	}
-	// The more the names differ, the likelier it is that they were meant to, and
-	// the less else it takes to set the tools apart.
 	ownA, ownB := needsOwnInput(a, b), needsOwnInput(b, a)
-	eitherNeedsOwn, bothNeedOwn := ownA || ownB, ownA && ownB
-	oneAddsWord := a.addsTo(b) || b.addsTo(a)
-	switch shared := sharedTopics(a, b); {
-	case chosenApart(a, b):
-		return !eitherNeedsOwn && shared >= 0.75
-	case oneAddsWord && a.needs != b.needs:
-		return !eitherNeedsOwn && shared >= 0.8
-	case oneAddsWord:
-		return !bothNeedOwn && shared >= 0.7
-	default:
-		needOtherThings := bothNeedOwn && a.required.Shared(b.required) == 0
-		return !needOtherThings && shared >= 0.3
+	shared := sharedTopics(a, b)
+	switch {
+	case wider == unexplained:
+		// With the very same description, it is for [copied] to say.
+		return !ownA && !ownB && a.needs == b.needs && !sameWords(a, b) && shared >= shareForOddName
+	case chosenApart(a, b), narrower == filing: // both filed apart may be one job in two services
+		return !ownA && !ownB && shared >= shareForOddName
+	case wider == accountedFor:
+		return (!ownA || !ownB) && shared >= shareForLikeName
 	}
+	needOtherThings := ownA && ownB && a.required.Shared(b.required) == 0
+	return !needOtherThings && shared >= shareForSameName
 }
 
-// paraphrased reports whether two summaries say the same in other words, so that
-// whatever the names differ in goes unexplained.
-func paraphrased(a, b *profile) bool {
-	// Summaries that are the very same were made from one template, for a family.
-	if !a.english || !b.english || slices.Equal(a.summary, b.summary) || chosenApart(a, b) {
-		return false
-	}
-	if a.saysAll != b.saysAll || a.byID != b.byID || a.required.Shared(b.required) == 0 {
-		return false
-	}
-	return !explainsOwnWord(a, b) && !explainsOwnWord(b, a) && !needsOwnInput(a, b) && !needsOwnInput(b, a) &&
-		len(a.topics) > 1 && len(b.topics) > 1 && sharedTopics(a, b) >= 0.8
-}
+// A gap is what a word of one name does to tell its tool from another.
+type gap int
 
-// explainsOwnWord reports whether a's name has a word that b's summary lacks, and
-// a's definition gives it a meaning.
-func explainsOwnWord(a, b *profile) bool {
+const (
+	noGap        gap = iota // the other name has it too, or both tools take it as an argument
+	filing                  // it only says where the tool is filed, as in math.gcd
+	accountedFor            // the other tool's summary or arguments have it
+	unexplained             // neither tool says what it means
+	meant                   // its own tool says what it means, and the other does not do that
+)
+
+// nameGap returns the widest gap that a word of a's name opens to b.
+func nameGap(a, b *profile) gap {
+	widest := noGap
 	for i, root := range a.subject {
-		if slices.Contains(b.subject, root) {
-			continue
-		}
-		at, isHead := slices.Index(b.summary, root), i == len(a.subject)-1
-		isUnclaimed := at < 0 || (isHead && !b.returns(at))
-		if words.IsFunctionWord(root) || (isUnclaimed && (a.says.Has(root) || a.inputs.Has(root))) {
-			return true
+		if !slices.Contains(b.subject, root) && root != sense(b.verb) {
+			widest = max(widest, wordGap(a, b, i))
 		}
 	}
-	return false
+	return widest
 }
 
-// addsTo reports whether p's subject has a word that the other's lacks.
-func (p *profile) addsTo(other *profile) bool {
-	return slices.ContainsFunc(p.subject, func(root string) bool {
-		isFiling := p.prefix.Has(root) && !p.says.Has(root) && !other.hasOwnPrefix(p)
-		return !slices.Contains(other.subject, root) && root != sense(other.verb) && !isFiling && !p.means.Has(root)
-	})
+// wordGap judges the word at index i of a's subject, which b's name lacks.
+func wordGap(a, b *profile, i int) gap {
+	root, isHead := a.subject[i], i == len(a.subject)-1
+	inSummary := slices.Contains(b.gist, root)
+	picksByArgument := a.means.Has(root) || (a.required.Has(root) && len(b.required) == 0)
+	needsAsMuch := a.needs > 0 && a.needs == b.needs && a.byID == b.byID
+	switch {
+	case picksByArgument && b.inputs.Has(root):
+		return noGap
+	case picksByArgument, directions.Has(root):
+		return meant
+	case a.prefix.Has(root) && a.english && !a.says.Has(root) && !isHead:
+		return filing
+	case inSummary && (b.saysAll || b.hasAmongOthers(root)): // get_paid_bills, and "paid and unpaid bills"
+		return meant
+	case inSummary && isHead && a.returns(root) && !b.returns(root):
+		return meant // get_issue_comments, and "an issue with its comments"
+	case inSummary, a.prefix.Has(root) && b.inputs.Has(root) && !isHead, implied.Has(root) && needsAsMuch:
+		return accountedFor
+	case !a.english, a.says.Has(root), a.inputs.Has(root) && !b.inputs.Has(root):
+		return meant
+	case slices.ContainsFunc(a.gist, func(w string) bool { return a.topics.Has(w) && a.returns(w) && !b.knows(w) }):
+		return meant // in another word: get_avg_price, and "the average price"
+	}
+	return unexplained
 }
 
-// hasOwnPrefix reports whether p is filed somewhere that the other is not.
-func (p *profile) hasOwnPrefix(other *profile) bool {
-	return slices.ContainsFunc(p.subject, func(root string) bool {
-		return p.prefix.Has(root) && !slices.Contains(other.subject, root)
-	})
-}
+// implied words go without saying: get_rank(team) gets the current one.
+var implied = senseSet("current single specific")
 
 // chosenApart reports whether two names differ in words that are near synonyms,
 // but are often picked to mean different things: remove_label and delete_label,
 // or get_stock_info and get_stock_data.
 func chosenApart(a, b *profile) bool {
-	verbsDiffer := a.verb != "" && b.verb != "" && a.verb != b.verb
+	verbsDiffer := !strings.HasPrefix(a.verb, b.verb) && !strings.HasPrefix(b.verb, a.verb)
 	changesThings := actionOf(a.verb) != reading
 	oneChecks := (sense(a.verb) == "check") != (sense(b.verb) == "check")
 	paddingDiffers := a.padding != "" && b.padding != "" && a.padding != b.padding
@@ -108,7 +123,7 @@ func sameAction(a, b *profile) bool {
 	case kindA == "search" || kindB == "search": // "find" may also be said of a result
 		return similarity(a.inputs, b.inputs) >= 0.5 || (a.required.Shared(b.required) > 0 && a.byID == b.byID)
 	case kindA == "list" || kindB == "list":
-		return maps.Equal(a.required, b.required) && (a.plurals > 0) == (b.plurals > 0)
+		return maps.Equal(a.required, b.required) && a.forMany && b.forMany
 	}
 	return true
 }
@@ -120,86 +135,48 @@ func mayDo(a, b *profile) bool {
 	if a.verb != "" {
 		return false
 	}
-	mayRead := a.english && !isEffect(plainForm(a.opening))
-	return slices.Contains(a.subject, sense(b.verb)) || (mayRead && b.action() == reading)
+	if b.action() == reading {
+		return a.english && !isEffect(plainForm(a.opening))
+	}
+	onlyLooks := sense(a.opening) == "get" || sense(a.opening) == "list" // bookings does not book
+	return slices.Contains(a.subject, sense(b.verb)) && !onlyLooks
+}
+
+// hasAmongOthers reports whether the summary joins a word to another by "and" or "or".
+func (p *profile) hasAmongOthers(root string) bool {
+	at := slices.Index(p.summary, root)
+	around := p.summary[max(at-1, 0):min(at+2, len(p.summary))]
+	return slices.Contains(around, "and") || slices.Contains(around, "or")
+}
+
+// returns reports whether a word may be what the tool returns, as in "an email
+// message" and "the hours of a museum": its summary does not have the word after
+// the phrase that holds the subject.
+func (p *profile) returns(root string) bool {
+	inSubject := func(root string) bool { return slices.Contains(p.subject, root) }
+	end := slices.IndexFunc(p.summary, inSubject) + 1
+	for end < len(p.summary) && (inSubject(p.summary[end]) || p.summary[end] == "s") { // "a user's orders"
+		end++
+	}
+	return len(p.subject) == 0 || slices.Index(p.summary, root) <= end
 }
 
 // directions make the order of a name's words matter, as in miles_to_km.
 var directions = words.NewSet("to from into")
 
-// sameSubject reports whether the names mean the same, given the summaries.
-func sameSubject(a, b *profile) bool {
-	if slices.ContainsFunc(a.subject, directions.Has) && !slices.Equal(a.subject, b.subject) {
-		return false
-	}
-	shares := slices.ContainsFunc(a.subject, func(root string) bool { return slices.Contains(b.subject, root) })
-	if !shares && len(a.subject)+len(b.subject) > 0 {
-		return false
-	}
-	return (covers(a, b) && covers(b, a)) || extends(a, b) || extends(b, a)
-}
-
-// extends reports whether a is b under a longer name: its description does not
-// say what the added words mean, and opens much as b's does.
-func extends(a, b *profile) bool {
-	for _, root := range b.subject {
-		if !slices.Contains(a.subject, root) {
-			return false
-		}
-	}
-	for _, root := range a.subject {
-		isExplained := a.says.Has(root) || (a.inputs.Has(root) && !b.inputs.Has(root))
-		if isExplained && !slices.Contains(b.subject, root) {
-			return false
-		}
-	}
-	// With the very same description, it is for [copied] to say.
-	return a.english && !sameWords(a, b) && a.needs == b.needs && similarity(a.topics, b.topics) >= 0.8
-}
-
-// covers reports whether b does what each word of a's name says.
-func covers(b, a *profile) bool {
-	for i, root := range a.subject {
-		isHead := i == len(a.subject)-1
-		switch at := slices.Index(b.summary, root); {
-		case slices.Contains(b.subject, root), root == sense(b.verb):
-		case a.prefix.Has(root) && a.english && !a.says.Has(root) && !isHead: // it only files the tool somewhere
-		case a.means.Has(root), a.required.Has(root) && len(b.required) == 0:
-			if !b.inputs.Has(root) {
-				return false
-			}
-		case at < 0, words.IsFunctionWord(root), b.saysAll:
-			return false
-		case isHead && !b.returns(at):
-			// The last word is what a returns. That b mentions it is not enough:
-			// "an email message" and "the hours of a museum" count, and "an issue
-			// with its comments" does not.
-			return false
-		}
-	}
-	return true
-}
-
-// returns reports whether the summary's word at index i is part of what the tool
-// returns: it comes before the first mention of the subject, or right after it.
-func (p *profile) returns(i int) bool {
-	first := slices.IndexFunc(p.summary, func(root string) bool { return slices.Contains(p.subject, root) })
-	return i <= first+1
-}
-
-// reversed reports whether the two have the same words the other way round, in
-// their summaries as well as in their names: a shop's owners, and an owner's shops.
+// reversed reports whether the two have the same words the other way round: miles
+// to km and km to miles, or a shop's owners and an owner's shops.
 func reversed(a, b *profile) bool {
-	for i, first := range a.subject {
-		for _, second := range a.subject[i+1:] {
-			swappedInSummaries := (precedes(a.summary, first, second) && precedes(b.summary, second, first)) ||
-				(precedes(a.summary, second, first) && precedes(b.summary, first, second))
-			if precedes(b.subject, second, first) && swappedInSummaries {
-				return true
-			}
-		}
+	if len(a.subject) == 0 || len(b.subject) == 0 {
+		return false
 	}
-	return false
+	headA, headB := a.subject[len(a.subject)-1], b.subject[len(b.subject)-1]
+	swappedInNames := precedes(a.subject, headB, headA) || precedes(b.subject, headA, headB)
+	swappedInSummaries := (precedes(a.summary, headA, headB) && precedes(b.summary, headB, headA)) ||
+		(precedes(a.summary, headB, headA) && precedes(b.summary, headA, headB))
+	hasDirection := slices.ContainsFunc(a.subject, directions.Has) && !slices.Equal(a.subject, b.subject)
+	headIsAction := headA == sense(b.verb) || headB == sense(a.verb) // sentiment_analysis
+	return hasDirection || (swappedInNames && swappedInSummaries && !headIsAction)
 }
 
 // precedes reports whether list has both words, and first before second.
@@ -220,7 +197,8 @@ func sameNumber(a, b *profile) bool {
 		return true // the same arguments pick the same things, however they are counted
 	}
 	return !slices.ContainsFunc(a.subject, func(root string) bool {
-		return slices.Contains(b.subject, root) && a.plural[root] != b.plural[root]
+		isFiling := a.prefix.Has(root) && root != a.subject[len(a.subject)-1]
+		return !isFiling && slices.Contains(b.subject, root) && a.plural[root] != b.plural[root]
 	})
 }
 

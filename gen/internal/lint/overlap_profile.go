@@ -22,12 +22,13 @@ type profile struct {
 	padding  string    // the last word of the name that was left out of the subject, such as "detail"
 	saysAll  bool      // the name says "all"
 	searches bool      // the name says "search"
-	plurals  int       // how many words of the subject it has in the plural
+	forMany  bool      // the name says "list", or has a plural after its verb
 
 	english  bool   // so the words of the name can be looked for in it
 	folded   string // the description, as [words.Fold] gives it
 	isVague  func() bool
 	summary  []string        // the first sentence of the description
+	gist     []string        // its first clause
 	topics   words.Set       // its words of substance
 	says     words.Set       // the whole description
 	mentions words.Set       // identifiers in the description, as they are written
@@ -45,7 +46,7 @@ var (
 	// padding in a name does not set a tool apart.
 	padding = senseSet("information detail data tool helper")
 	// particles only join the words of a name.
-	particles = words.NewSet("a an the of for by all")
+	particles = words.NewSet("a an the of for by all in on at")
 	// version marks another edition of the same tool.
 	version = regexp.MustCompile(
 		`^(v\d+|legacy|improved|enhanced|optimi[sz]ed|revised|alt|alternative|simple|basic|advanced|extended)$`)
@@ -110,6 +111,8 @@ func (p *profile) readDescription() {
 			p.topics[root] = true
 		}
 	}
+	clause, _, _ := strings.Cut(sentence, ",")
+	p.gist = p.summary[:min(len(p.summary), len(words.Split(clause)))]
 	_, foreign := countForeignWords(sentence)
 	looksEnglish := isVerb(plainForm(p.opening)) || slices.ContainsFunc(p.summary, words.IsFunctionWord)
 	p.english = looksEnglish && !foreign && !words.HasOtherScript(sentence)
@@ -117,25 +120,27 @@ func (p *profile) readDescription() {
 
 func (p *profile) readName() {
 	dot := strings.LastIndexByte(p.Name, '.')
-	prefix := firstWords(words.Split(p.Name[:dot+1]))
-	name := slices.Concat(prefix, firstWords(words.Split(p.Name[dot+1:])))
+	said := firstWords(words.Split(p.Description))
+	prefix := splitAsSaid(p.Name[:dot+1], said)
+	name := slices.Concat(prefix, splitAsSaid(p.Name[dot+1:], said))
 	verbAt := p.findVerb(name, len(prefix))
 	afterBy := false
 	for i, word := range name {
 		root := sense(word)
 		afterBy = afterBy || word == "by"
 		p.searches = p.searches || word == "search"
+		p.forMany = p.forMany || word == "list" || (words.IsPlural(word) && i > verbAt)
 		p.saysAll = p.saysAll || word == "all"
 		switch {
 		case i == verbAt:
 			p.verb = word
-		case particles.Has(word):
+		case particles.Has(word) && (i < len(name)-1 || word == "all"): // but not check_in
 		case padding.Has(root), version.MatchString(word):
 			if i >= len(prefix) && !strings.HasPrefix(word, "v") { // a version number is no choice of word
-				p.padding = root
+				p.padding = strings.Replace(root, "detail", sense("info"), 1)
 			}
 		case word == "list" && verbAt >= 0 && actionOf(name[verbAt]) == reading: // get_depot_list
-			p.plurals++
+		case i < verbAt && root == sense(name[verbAt]): // hotel_booking.book
 		case word == "api" && i < len(prefix): // orders_api.list
 		case word == "up" && p.verb == "look", slices.Contains(p.subject, root):
 		default:
@@ -145,11 +150,28 @@ func (p *profile) readName() {
 			p.prefix[root] = i < len(prefix) || isLeading
 			p.means[root] = afterBy
 			p.noteNumber(word)
-			if words.IsPlural(word) {
-				p.plurals++
+			if words.IsPlural(word) && !p.prefix[root] { // depots_get is for one
+				p.plural[root] = true
 			}
 		}
 	}
+}
+
+// splitAsSaid returns the words of a name. One that the description has as two,
+// such as "boardgame", becomes those two.
+func splitAsSaid(name string, said []string) []string {
+	var all []string
+	for _, word := range firstWords(words.Split(name)) {
+		parts := []string{word}
+		for i := 1; i < len(said); i++ {
+			rest, starts := strings.CutPrefix(word, said[i-1])
+			if starts && !words.IsFunctionWord(said[i-1]) && sense(rest) == sense(said[i]) {
+				parts = []string{said[i-1], rest}
+			}
+		}
+		all = append(all, parts...)
+	}
+	return all
 }
 
 // firstWords cuts a name or a sentence to a length that is cheap to compare word by word.
@@ -159,6 +181,7 @@ func firstWords(all []string) []string { return all[:min(len(all), 50)] }
 // verbs are nouns too, so it prefers the one that the description opens with.
 func (p *profile) findVerb(name []string, start int) int {
 	for _, isIt := range []func(string) bool{
+		func(w string) bool { return w == plainForm(p.opening) },
 		func(w string) bool { return sense(w) == sense(p.opening) && !words.IsPlural(w) },
 		words.IsVerb,
 		func(w string) bool { return w == name[start] && isVerb(w) },

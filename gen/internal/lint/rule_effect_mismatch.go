@@ -101,7 +101,7 @@ func plainForm(verb string) string {
 	if rest, ok := strings.CutSuffix(verb, "ies"); ok {
 		return rest + "y"
 	}
-	for _, ending := range []string{"shes", "ches", "sses"} {
+	for _, ending := range []string{"shes", "ches", "sses", "oes"} {
 		if strings.HasSuffix(verb, ending) {
 			return strings.TrimSuffix(verb, "es")
 		}

@@ -13,7 +13,7 @@ import (
 // difference that a model could choose by:
 //
 //   - in the action: create against delete;
-//   - in the names: a word that the other tool's summary does not have;
+//   - in the names: a word that one tool explains and the other's summary lacks;
 //   - in number: one depot against many;
 //   - in what they must be given: a stylist against a therapist;
 //   - in the summaries, which may have little in common.
@@ -61,7 +61,7 @@ type overlapIndex struct {
 	byName        map[string]*profile
 	byDescription map[string][]*profile // folded
 	bySubject     map[string][]*profile // all of its words
-	byWord        map[string][]*profile // each word of the subject
+	byWord        map[string][]*profile // each word of the subject, or the verb if there is none
 }
 
 func newOverlapIndex(profiles []*profile) *overlapIndex {
@@ -78,6 +78,9 @@ func newOverlapIndex(profiles []*profile) *overlapIndex {
 		x.bySubject[subject] = append(x.bySubject[subject], t)
 		for _, root := range t.subject {
 			x.byWord[root] = append(x.byWord[root], t)
+		}
+		if len(t.subject) == 0 {
+			x.byWord[sense(t.verb)] = append(x.byWord[sense(t.verb)], t)
 		}
 	}
 	return x
@@ -105,7 +108,7 @@ func (x *overlapIndex) rival(t *profile) *profile {
 // candidates returns the tools to compare t with: the likeliest first, and then
 // those that share its rarest words.
 func (x *overlapIndex) candidates(t *profile) []*profile {
-	var lists [][]*profile
+	lists := [][]*profile{x.byWord[sense(t.verb)]} // translate, for translate_text
 	for _, root := range t.subject {
 		lists = append(lists, x.byWord[root])
 	}
@@ -137,7 +140,12 @@ func copied(a, b *profile) bool {
 	if !sameWords(a, b) || (a.isVague() && b.isVague()) {
 		return false
 	}
-	inOneFamily := slices.ContainsFunc(a.subject, func(root string) bool { return slices.Contains(b.subject, root) })
-	describesOne := slices.ContainsFunc(slices.Concat(a.subject, b.subject), a.says.Has)
-	return !inOneFamily || (describesOne && maps.Equal(a.params, b.params))
+	inOneFamily, describesBoth, describesOne := false, false, false
+	for _, root := range slices.Concat(a.subject, b.subject) {
+		inBoth := slices.Contains(a.subject, root) && slices.Contains(b.subject, root)
+		inOneFamily = inOneFamily || inBoth
+		describesBoth = describesBoth || (inBoth && a.says.Has(root))
+		describesOne = describesOne || (!inBoth && a.says.Has(root))
+	}
+	return !inOneFamily || describesOne || (describesBoth && maps.Equal(a.params, b.params))
 }

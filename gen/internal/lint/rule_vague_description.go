@@ -31,7 +31,7 @@ var (
 	// boilerplate says nothing, though its words would count elsewhere.
 	boilerplate = regexp.MustCompile(`(?i:\b(this (tool|function)|(tool|function) (for|to|that)|list of|` +
 		`\w+_\w+ function|^function|functionality|(if|when|whenever) (the |a )?user|from (the |a )?database|` +
-		`(based on|matching) (the |a )?(\w+ )?query|` +
+		`(based on|matching) (the |a )?(\w+ )?query|auto-?generated|` +
 		`(in|for|from) your account|if (needed|necessary|any))\b)|\b(GET|POST|PUT|PATCH|DELETE) (/|method)`)
 	// opensAsOrder matches a text that tells the model to call the tool, or not to.
 	opensAsOrder = regexp.MustCompile(
@@ -102,7 +102,7 @@ type scale struct {
 	previous string    // the word before this one
 
 	// Where in the text the scale is.
-	inMeans     bool // past "by" or "with", where an argument's name only repeats the schema
+	inMeans     bool // past "by" or "with", where a key only says how the thing is picked
 	inOrder     bool // the text is an order to the model
 	pastSummary bool // past the first sentence, where a filler hides no action
 	inDocstring bool // past "Args:", where an argument's name or type only repeats the schema
@@ -238,7 +238,7 @@ func (s *scale) weigh(word string, proper bool) int {
 	case s.isIdle(word, root):
 		weight = 0
 	case s.inAddition: // a hint is news here
-	case hints.Has(root), s.inMeans && s.params.Has(root):
+	case hints.Has(root), s.inMeans && keys.Has(root):
 		weight = hintWeight
 	}
 	if weight < newsWeight && len(s.idle) < maxIdleWords {
@@ -251,6 +251,8 @@ func (s *scale) weigh(word string, proper bool) int {
 func (s *scale) isIdle(word, root string) bool {
 	switch {
 	case generic.Has(root) && !states.Has(word), fillers.Has(root):
+		return true
+	case word == "make", word == "makes": // a request, a change; but "create" is an action
 		return true
 	case apiVersion.MatchString(word), word == "fields": // but one "field" is often a thing in a form
 		return true
@@ -265,7 +267,7 @@ func (s *scale) isIdle(word, root string) bool {
 // advance notes where in the text word stands.
 func (s *scale) advance(word string) {
 	switch word {
-	case "by", "with", "using":
+	case "by", "with", "using", "based", "via":
 		s.inMeans = true
 	case "all", "its", "their", "any":
 		s.inAddition = s.inAddition || s.previous == "and" || s.previous == "including" || s.previous == "with"

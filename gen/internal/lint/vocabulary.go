@@ -16,27 +16,27 @@ var (
 	// generic words fit any tool, so no number of them says anything.
 	generic = senseSet(
 		// Verbs for using a tool, and for what any tool does.
-		"get run use call apply allow let enable help support work need want take make try attempt ask do go access " +
+		"get run use call apply allow let enable help support work need want take try attempt ask do go access " +
 			"exist match according based associated related corresponding contain belong identified represent " +
 			// Nouns for the tool, and for what goes in and comes out.
-			"api endpoint feature command method mcp rest http auto wrapper " +
+			"api endpoint feature command method implementation mcp rest http auto wrapper " +
 			"information detail data result response output input value item entry object entity resource record " +
 			"element instance collection system request criteria preference identifier uid uuid unique argument " +
-			"description metadata purpose requirement characteristic piece context overview " +
+			"description metadata purpose requirement characteristic piece kind context overview " +
 			// Words that point at a thing without saying anything of it.
 			"specific specified given particular one single individual existing available current new certain " +
 			"various different several desired supplied provided selected requested target relevant " +
 			"appropriate necessary entire defined known possibly respective every another " +
 			// Praise.
 			"simple basic advanced comprehensive full complete powerful flexible enhanced general generic useful " +
-			"easy easily quick efficient convenient seamless successful proper correct valid " +
+			"good nice thorough overall easy easily quick efficient convenient seamless successful proper correct valid " +
 			// Orders that give no reason.
 			"always never please important sure ensure whenever anything else skip required optional")
 
 	// orderWords are generic in a text that only tells the model to call the tool.
 	orderWords = senseSet("first user explicitly directly immediately unless only if answer respond reply question " +
 		"conversation chat task instruction prompt follow start begin end time mandatory critical warning note " +
-		"remember forget everything prefer recommended say tell mention")
+		"remember forget everything prefer recommended say tell told mention not")
 
 	// typeWords are generic in the "Args:" part of a docstring.
 	typeWords = senseSet("str string int integer dict dictionary bool boolean float none json list default " +
@@ -49,10 +49,13 @@ var (
 	hints = senseSet("multiple many default example sample demo dummy test name type property " +
 		"attribute capability filter setting option configuration structure session user list content service " +
 		"server application platform format level status text number stored saved registered custom standard " +
-		"external keyword handler interface someone if only")
+		"external keyword handler interface someone trigger if only")
+
+	// keys are what any thing may be picked by, as in "by its code".
+	keys = senseSet("code key slug username url uri path address title query term condition")
 
 	// relations are the function words that set a scope, and so are news.
-	relations = words.NewSet("under between until")
+	relations = words.NewSet("under between until not")
 
 	// fillers stand where the action should be.
 	fillers = senseSet("handle manage process deal interact operation action utility helper tool")
@@ -67,13 +70,18 @@ var (
 		"inspect rent order end finish complete initialize initiate register log login test unread")
 )
 
+// ownSense are nouns that share a stem with a generic word or a verb, but not its
+// meaning: a location is no search, and a provider does not get.
+var ownSense = words.NewSet("location setting performance provider specification validator executive " +
+	"accessibility availability requirement")
+
 // sameSense maps a root to that of a word that does the same work in a tool's name.
 var sameSense = func() map[string]string {
 	groups := []string{
 		"book reserve reservation", "buy purchase", "convert conversion", "summarize summary", "status state",
 		"calculate determine", "search finder",
 		"take capture", "authenticate auth login", "price cost",
-		"create creation", "location city", "number num",
+		"create creation", "number num",
 	}
 	same := map[string]string{}
 	for _, group := range groups {
@@ -82,6 +90,7 @@ var sameSense = func() map[string]string {
 			same[words.Root(w)] = words.Root(members[0])
 		}
 	}
+	same["location"] = words.Root("city")
 	return same
 }()
 
@@ -106,6 +115,9 @@ func sense(word string) string {
 		return known.(string)
 	}
 	root := words.Root(withoutAccents.Replace(word))
+	if noun := strings.TrimSuffix(word, "s"); ownSense.Has(noun) {
+		root = noun
+	}
 	root = cmp.Or(sameSense[root], root)
 	senses.Store(word, root)
 	return root
