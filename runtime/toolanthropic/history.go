@@ -15,7 +15,6 @@ const userRole, assistantRole = "user", "assistant"
 // as a last block, which is never sent. A turn of the first release has none.
 type record struct {
 	prefix string // the [checksum] of the request, to which the turn's thinking is bound
-	afresh bool   // the request had no earlier thinking, as the API had refused it
 
 	container, expires string // the ID of the one that its code ran in, and its end
 }
@@ -24,9 +23,6 @@ const recordType = "toolgen_record"
 
 func (r record) block() adapter.Object {
 	block := adapter.Texts("type", recordType, "prefix", r.prefix)
-	if r.afresh {
-		block.Set("afresh", json.RawMessage("true"))
-	}
 	if r.container != "" {
 		block = append(block, adapter.Texts("container", r.container, "expires_at", r.expires)...)
 	}
@@ -34,7 +30,7 @@ func (r record) block() adapter.Object {
 }
 
 func readRecord(block adapter.Object) record {
-	return record{block.Text("prefix"), block.Get("afresh") != nil, block.Text("container"), block.Text("expires_at")}
+	return record{block.Text("prefix"), block.Text("container"), block.Text("expires_at")}
 }
 
 // A history is the loop's part of a request's "messages".

@@ -10,8 +10,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -51,7 +49,7 @@ func New(client anthropic.Client, params anthropic.MessageNewParams, opts ...Opt
 		params.MaxTokens = defaultMaxTokens
 	}
 	m := &Model{service: client.Messages, params: params}
-	m.settings.Package = "toolanthropic"
+	m.settings.Package, m.settings.Provider = "toolanthropic", provider
 	m.settings.Format.Provider = schema.Anthropic
 	m.settings.Media = mediaLimits(string(params.Model))
 	_, tooLong := anthropic.CalculateNonStreamingTimeout(int(params.MaxTokens), params.Model, m.service.Options)
@@ -110,30 +108,15 @@ func (m *Model) ask(ctx context.Context, req runtime.Request) (runtime.Reply, er
 	if m.err != nil {
 		return runtime.Reply{}, m.err
 	}
-	r, err := m.request(req, keepThinking)
+	r, err := m.request(req)
 	if err != nil {
 		return runtime.Reply{}, err
 	}
 	var t turn
-	err = m.send(ctx, r, &t, req.OnText)
-	if r.hasThinking && refusesThinking(err) {
-		// Something has changed that no checksum shows, such as the account.
-		if r, err = m.request(req, dropThinking); err != nil {
-			return runtime.Reply{}, err
-		}
-		err = m.send(ctx, r, &t, req.OnText)
-	}
-	if err != nil {
+	if err := m.send(ctx, r, &t, req.OnText); err != nil {
 		return t.summary(), failure(err)
 	}
 	return t.reply(r.record)
-}
-
-var thinkingBlocks = regexp.MustCompile("thinking`? block|prefix_mismatch")
-
-func refusesThinking(err error) bool {
-	refusal, ok := errors.AsType[*anthropic.Error](err)
-	return ok && refusal.StatusCode == http.StatusBadRequest && thinkingBlocks.MatchString(refusal.Message)
 }
 
 // send reads the reply to r into t, as a stream if onText is not nil.

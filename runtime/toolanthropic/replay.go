@@ -50,22 +50,19 @@ func addFinished(finished map[string]bool, blocks []adapter.Object) {
 	}
 }
 
-// dropUnboundThinking drops the thinking that the API would find invalid, or if
-// afresh is set, all of it. It takes the checksum of what comes before h, and returns
-// that of the whole request.
+// dropUnboundThinking drops the thinking that the API would find invalid. It takes
+// the checksum of what comes before h, and returns that of the whole request.
 //
 // A thinking block is bound to all that came before it: the system prompt, the
 // tools and every message, whoever supplied them. Each saved turn has the checksum
 // of those, which is compared with that of what is sent now. Only the oldest blocks
 // may be left out, so one mismatch drops the thinking of all earlier turns too.
 // Thinking is no part of the checksum, so the turns made after that match again.
-func (h history) dropUnboundThinking(sum checksum, afresh bool) checksum {
+func (h history) dropUnboundThinking(sum checksum) checksum {
 	firstKept := 0
 	for i, msg := range h {
 		if msg.unbound || (msg.prefix != "" && msg.prefix != sum.String()) {
 			firstKept = i + 1
-		} else if msg.afresh {
-			firstKept = i
 		}
 		for _, block := range msg.blocks {
 			if isThinking(block) || isBlankText(block) {
@@ -75,9 +72,6 @@ func (h history) dropUnboundThinking(sum checksum, afresh bool) checksum {
 				sum = sum.add(member.Value)
 			}
 		}
-	}
-	if afresh {
-		firstKept = len(h)
 	}
 	for i := range h[:firstKept] {
 		h[i].blocks = slices.DeleteFunc(h[i].blocks, isThinking)

@@ -149,19 +149,13 @@ func TestThinkingIsBoundToTheWholePrefix(t *testing.T) {
 	}
 }
 
-func TestRefusedThinkingStaysDropped(t *testing.T) {
-	refusal := conformance.Turn{Status: 400, Body: `{"error":{"message":"Invalid signature in thinking block"}}`}
-	server := conformance.NewServer(t, conformance.Messages,
-		conformance.Turn{Blocks: []string{think1, said}}, refusal, conformance.Turn{Blocks: []string{think2, said}}, hi)
-	model := toolanthropic.New(client(server.URL), anthropic.MessageNewParams{})
-	req := conformance.Request(conformance.Echo(t))
-	for range 3 {
-		conformance.Exchange(t, model, &req)
-	}
-	bodies := server.Bodies()
-	if strings.Contains(bodies[2]+bodies[3], think1) || !strings.Contains(bodies[3], think2) {
-		t.Errorf("after the refusal, sent\n%s\n%s", bodies[2], bodies[3])
-	}
+func TestFallbackNamesTheModelThatAnswered(t *testing.T) {
+	turn := conformance.Turn{Blocks: []string{`{"type":"fallback","to":{"model":"second"}}`, said}}
+	replayed(t, turn, "", func(reply runtime.Reply, _ string) {
+		if reply.Model != "second" {
+			t.Errorf("the model is %q", reply.Model)
+		}
+	})
 }
 
 func TestUsageCountsEveryIteration(t *testing.T) {

@@ -1,6 +1,7 @@
 package toolanthropic
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -45,9 +46,15 @@ type turn struct {
 // summary returns what can be said of t even if it is unfinished.
 func (t *turn) summary() runtime.Reply {
 	usedWeb := t.Usage.ServerTools.Searches+t.Usage.ServerTools.Fetches > 0
+	model := t.Model
+	for _, block := range t.Content {
+		if block.Is("fallback") { // a stream has named the model that declined
+			model = cmp.Or(block.Object("to").Text("model"), model)
+		}
+	}
 	return runtime.Reply{
 		Provider:   provider,
-		Model:      t.Model,
+		Model:      model,
 		ResponseID: t.ID,
 		Usage:      t.Usage.total(),
 		Untrusted:  usedWeb || slices.ContainsFunc(t.Content, isThirdParty),

@@ -49,14 +49,10 @@ type request struct {
 	body             adapter.Object
 	system, messages []json.RawMessage // what the loop has added to body
 	record           record            // for the reply
-	hasThinking      bool
 }
 
-// Whether a request drops all earlier thinking, or keeps what seems valid.
-const dropThinking, keepThinking = true, false
-
 // request returns the user's parameters with req added.
-func (m *Model) request(req runtime.Request, afresh bool) (request, error) {
+func (m *Model) request(req runtime.Request) (request, error) {
 	tools, err := m.settings.Tools(req)
 	if err != nil {
 		return request{}, err
@@ -71,16 +67,15 @@ func (m *Model) request(req runtime.Request, afresh bool) (request, error) {
 	}
 	h.dropUnfinishedServerTools()
 	start := m.own.prefix.add(adapter.Array(tools...)).add(adapter.Array(system...))
-	prefix := h.dropUnboundThinking(start, afresh)
+	prefix := h.dropUnboundThinking(start)
 	h.dropLooseEnds()
 	m.markCache(tools, system, h)
 
 	r := request{body: slices.Clone(m.own.body), system: adapter.Encoded(system)}
-	r.record = record{prefix: prefix.String(), afresh: afresh}
+	r.record = record{prefix: prefix.String()}
 	for _, msg := range h {
 		encoded := adapter.Texts("role", msg.role).With("content", adapter.Array(msg.blocks...))
 		r.messages = append(r.messages, encoded.JSON())
-		r.hasThinking = r.hasThinking || slices.ContainsFunc(msg.blocks, isThinking)
 	}
 	r.body.Extend("messages", r.messages...)
 	r.body.Extend("system", r.system...)

@@ -47,7 +47,7 @@ func New(client *genai.Client, name string, config *genai.GenerateContentConfig,
 		m.config = *config
 	}
 	m.config.AutomaticContinuation = new(false)
-	m.settings.Package = "toolgemini"
+	m.settings.Package, m.settings.Provider = "toolgemini", provider
 	m.settings.Format.Provider = schema.Gemini
 	m.settings.Media = mediaLimits(name)
 	for _, opt := range opts {

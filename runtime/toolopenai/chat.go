@@ -4,7 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
+	"sync/atomic"
 
 	"github.com/openai/openai-go/v3"
 
@@ -23,6 +26,8 @@ type ChatModel struct {
 	params   adapter.Object
 	settings settings
 	err      error // what is wrong with params
+
+	wantsReasoning atomic.Bool // the server has refused a turn that had none
 }
 
 // NewChat returns a model that sends params with every request.
@@ -33,6 +38,7 @@ type ChatModel struct {
 // With Ollama, which drops most constraints from a schema, add [Local].
 func NewChat(client openai.Client, params openai.ChatCompletionNewParams, opts ...Option) *ChatModel {
 	m := &ChatModel{service: client.Chat.Completions}
+	m.settings.Provider = chatProvider
 	m.settings.init(schema.OpenAIChat, opts)
 	m.params, m.err = adapter.Encode(params)
 	return m
@@ -40,8 +46,19 @@ func NewChat(client openai.Client, params openai.ChatCompletionNewParams, opts .
 
 // Generate implements [runtime.Model].
 func (m *ChatModel) Generate(ctx context.Context, req runtime.Request) (runtime.Reply, error) {
-	return m.settings.Generate(ctx, req, m.ask)
+	filled := m.wantsReasoning.Load()
+	reply, err := m.settings.Generate(ctx, req, m.ask)
+	if !filled && reply.Text == "" && adapter.Blames(err, reasoningMissing) {
+		m.wantsReasoning.Store(true)
+		return m.settings.Generate(ctx, req, m.ask)
+	}
+	return reply, err
 }
+
+// reasoningMissing matches how DeepSeek and Kimi refuse a turn without reasoning, such
+// as another provider's or one that was stopped. Other servers refuse the field itself.
+var reasoningMissing = regexp.MustCompile(`(?i)(missing|must include) .?reasoning_content` +
+	`|reasoning.content.{0,40}(is missing|must be passed back)`)
 
 func (m *ChatModel) ask(ctx context.Context, req runtime.Request) (runtime.Reply, error) {
 	if m.err != nil {
@@ -89,7 +106,7 @@ func (m *ChatModel) request(req runtime.Request) (adapter.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	var h chatHistory
+	h := chatHistory{fillReasoning: m.wantsReasoning.Load()}
 	if !adapter.Blank(req.System) {
 		h.add(adapter.Texts("role", "system", "content", req.System))
 	}
@@ -121,9 +138,16 @@ type chatHistory struct {
 	messages []adapter.Object
 	ids      adapter.CallIDs
 	replyDue bool // the latest message is a prompt or a result
+
+	fillReasoning bool // each of the assistant's messages must have some
 }
 
-func (h *chatHistory) add(message adapter.Object) { h.messages = append(h.messages, message) }
+func (h *chatHistory) add(message adapter.Object) {
+	if h.fillReasoning && message.Text("role") == "assistant" && !hasValue(message, "reasoning_content") {
+		message.SetText("reasoning_content", " ") // an empty string counts as none
+	}
+	h.messages = append(h.messages, message)
+}
 
 func (h *chatHistory) addStep(step runtime.Message) error {
 	switch step.Role {
@@ -134,7 +158,8 @@ func (h *chatHistory) addStep(step runtime.Message) error {
 		h.add(adapter.Texts("role", "user").With("content", chatPrompt(step)))
 	case runtime.RoleTool:
 		for _, answer := range step.Answers {
-			h.add(adapter.Texts("role", "tool", "tool_call_id", h.ids.ForAnswer(answer), "content", answer.Content))
+			content := withTextFiles(answer.Content, answer.Media)
+			h.add(adapter.Texts("role", "tool", "tool_call_id", h.ids.ForAnswer(answer), "content", content))
 		}
 	case runtime.RoleModel:
 		if step.Text == "" && len(step.Calls) == 0 {
@@ -150,15 +175,24 @@ func (h *chatHistory) addStep(step runtime.Message) error {
 	return nil
 }
 
-// chatPrompt returns the content of a user's message. A text file joins the text,
-// as every server takes that.
+// withTextFiles returns text with the text files among media after it, as every server takes that.
+func withTextFiles(text string, media []runtime.Media) string {
+	parts := []string{text}
+	for _, m := range media {
+		if m.MIMEType == adapter.PlainText {
+			parts = append(parts, fmt.Sprintf("Attached file %q:\n%s", m.Name, m.Data))
+		}
+	}
+	return strings.Join(parts, "\n\n")
+}
+
+// chatPrompt returns the content of a user's message.
 func chatPrompt(step runtime.Message) json.RawMessage {
-	text := step.Text
+	text := withTextFiles(step.Text, step.Media)
 	var parts []adapter.Object
 	for _, m := range step.Media {
 		switch m.MIMEType {
 		case adapter.PlainText:
-			text += fmt.Sprintf("\n\nAttached file %q:\n%s", m.Name, m.Data)
 		case adapter.PDF:
 			file := adapter.Texts("filename", fileName(m)).With("file_data", dataURL(m))
 			parts = append(parts, adapter.Texts("type", "file").With("file", file.JSON()))

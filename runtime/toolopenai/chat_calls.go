@@ -14,6 +14,7 @@ import (
 // OpenAI gives each call an index of its own, and sends its arguments once, in
 // pieces to be joined. Compatible servers may instead:
 //   - give every call the same index, with or without an ID;
+//   - send a call's later pieces under another index, or under none;
 //   - repeat the ID or the name in every piece;
 //   - send "{}" before the arguments;
 //   - restate the earlier pieces in each new one;
@@ -25,6 +26,7 @@ import (
 type streamedCalls struct {
 	all  []*streamedCall
 	open map[string]*streamedCall // the latest call of each index
+	byID map[string]*streamedCall // and of each ID
 }
 
 type streamedCall struct {
@@ -35,19 +37,22 @@ type streamedCall struct {
 }
 
 func (s *streamedCalls) add(piece adapter.Object) {
+	if s.all == nil {
+		s.open, s.byID = map[string]*streamedCall{}, map[string]*streamedCall{}
+	}
 	function, index := piece.Object("function"), string(piece.Get("index"))
 	id, name := piece.Text("id"), function.Text("name")
-	call := s.open[index]
-	if call == nil || call.endsBefore(id, name) {
+	call := s.find(index, id, name)
+	if call == nil {
 		call = new(streamedCall)
-		if s.open == nil {
-			s.open = map[string]*streamedCall{}
-		}
-		s.open[index] = call
 		s.all = append(s.all, call)
+		s.open[index] = call
 	}
 
 	call.id = cmp.Or(call.id, id)
+	if call.id != "" {
+		s.byID[call.id] = call
+	}
 	if name != "" {
 		call.names++
 	}
@@ -65,6 +70,37 @@ func (s *streamedCalls) add(piece adapter.Object) {
 			call.others.Set(m.Key, m.Value)
 		}
 	}
+}
+
+// find returns the call that a piece is part of, or nil if it starts one.
+func (s *streamedCalls) find(index, id, name string) *streamedCall {
+	atIndex, withID := s.open[index], s.byID[id]
+	switch {
+	case atIndex != nil && atIndex.id == id && !atIndex.endsBefore(id, name):
+		return atIndex
+	case withID != nil && withID.goesOnWith(name, atIndex != nil):
+		return withID
+	case atIndex != nil && !atIndex.endsBefore(id, name):
+		return atIndex
+	case atIndex == nil && id == "" && name == "" && len(s.all) > 0 && !s.all[len(s.all)-1].isWhole():
+		return s.all[len(s.all)-1]
+	}
+	return nil
+}
+
+// goesOnWith reports whether a piece with c's ID is more of c. Some servers give all
+// calls one ID, so a name under a new index starts another.
+func (c *streamedCall) goesOnWith(name string, knownIndex bool) bool {
+	return name == "" || (name == c.name && knownIndex)
+}
+
+// isWhole reports whether c has arguments to which nothing can be added.
+func (c *streamedCall) isWhole() bool {
+	if len(c.pieces) == 0 || !strings.HasSuffix(c.pieces[len(c.pieces)-1], "}") {
+		return false
+	}
+	joined := strings.Join(c.pieces, "")
+	return json.Valid([]byte(joined)) && compact(joined) != "{}"
 }
 
 // endsBefore reports whether a piece with c's index names another call.

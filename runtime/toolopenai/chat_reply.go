@@ -20,6 +20,8 @@ var chatStops = map[string]runtime.Stop{
 	"stop_sequence": runtime.StopDone,
 	"complete":      runtime.StopDone,
 	"completed":     runtime.StopDone,
+	"finished":      runtime.StopDone,
+	"normal":        runtime.StopDone,
 
 	"tool_calls":    runtime.StopDone,
 	"function_call": runtime.StopDone,
@@ -30,12 +32,20 @@ var chatStops = map[string]runtime.Stop{
 	"max_tokens":   runtime.StopCutOff,
 	"model_length": runtime.StopCutOff,
 
+	"model_context_window_exceeded": runtime.StopCutOff,
+
 	"content_filter": runtime.StopRefused,
 	"refusal":        runtime.StopRefused,
 	"safety":         runtime.StopRefused,
 	"sensitive":      runtime.StopRefused,
 
 	"malformed_function_call": runtime.StopMalformed,
+}
+
+// endsBadly reports whether a finish reason shows that a turn is not complete.
+func endsBadly(reason string) bool {
+	stop, known := chatStops[strings.ToLower(reason)]
+	return reason == "error" || (known && stop != runtime.StopDone)
 }
 
 // A completion is a whole reply, or one chunk of a stream.
@@ -46,6 +56,7 @@ type completion struct {
 	Usage   struct {
 		Input  int         `json:"prompt_tokens"`
 		Output int         `json:"completion_tokens"`
+		Total  int         `json:"total_tokens"`
 		Cache  cacheCounts `json:"prompt_tokens_details"`
 	} `json:"usage"`
 
@@ -75,11 +86,15 @@ func (c *completion) summary() runtime.Reply {
 	message := c.first().Message
 	sources := len(c.Citations) + len(c.SearchResults) +
 		len(message.Objects("annotations")) + len(message.Objects("executed_tools"))
+	output := c.Usage.Output
+	if c.Usage.Input > 0 { // xAI and Gemini count reasoning only in the total
+		output = max(output, c.Usage.Total-c.Usage.Input)
+	}
 	return runtime.Reply{
 		Provider:   chatProvider,
 		Model:      c.Model,
 		ResponseID: c.ID,
-		Usage:      c.Usage.Cache.usage(c.Usage.Input, c.Usage.Output),
+		Usage:      c.Usage.Cache.usage(c.Usage.Input, output),
 		Untrusted:  sources > 0,
 	}
 }

@@ -20,16 +20,26 @@ func (c *completion) readStream(chunks iter.Seq2[[]byte, error], onText func(str
 			return err
 		}
 		if isDone(data) {
-			c.ended = true
+			c.ended = c.Choices != nil || c.Usage.Input > 0 // or what came last may have told of a failure
 			break
 		}
-		c.Choices = nil // the other fields keep their last reported value
+		// The other fields keep their last reported value. Azure's filter sends these two empty.
+		id, model := c.ID, c.Model
+		c.Choices = nil
 		if err := json.Unmarshal(data, c); err != nil {
 			return err
 		}
-		finish = cmp.Or(c.first().FinishReason, finish)
-		onText(visibleText(c.first().Delta))
-		message.add(c.first().Delta)
+		c.ID, c.Model = cmp.Or(c.ID, id), cmp.Or(c.Model, model)
+
+		choice := c.first()
+		if !endsBadly(finish) { // a gateway may add a "stop" of its own
+			finish = cmp.Or(choice.FinishReason, finish)
+		}
+		if choice.Delta == nil && !message.begun { // it has come whole
+			choice.Delta = choice.Message
+		}
+		onText(visibleText(choice.Delta))
+		message.add(choice.Delta)
 	}
 	return nil
 }
@@ -39,12 +49,16 @@ type streamedMessage struct {
 	content, reasoning streamedParts
 	calls              streamedCalls
 	others             adapter.Builder
+	begun              bool // it has had more than a role
 }
 
 func (m *streamedMessage) add(delta adapter.Object) {
 	for _, member := range delta {
+		m.begun = m.begun || (member.Key != "role" && hasValue(delta, member.Key))
 		switch member.Key {
 		case "role":
+		case "name", "channel": // MiniMax and Groq repeat these in every delta
+			m.others.Replace(member.Key, member.Value)
 		case "content": // Mistral sends a list of parts, and then strings
 			if delta.Text(member.Key) != "" {
 				m.content.add(adapter.Texts("type", "text").With("text", member.Value))
@@ -100,6 +114,9 @@ var textKeys = map[string]string{
 func (s *streamedParts) add(pieces ...adapter.Object) {
 	for _, piece := range pieces {
 		index, textKey := string(piece.Get("index")), textKeys[piece.Text("type")]
+		if piece.Is("text") { // the answer is one text, with or without an index
+			index = ""
+		}
 		part := s.open[index]
 		if part == nil || textKey == "" || !continues(part.Object(), piece, textKey) {
 			part = new(adapter.Builder)

@@ -8,6 +8,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"net/http"
+	"net/http/httptest"
 	"reflect"
 	"slices"
 	"strings"
@@ -66,7 +67,15 @@ func TestChatStreamsOfCompatibleServers(t *testing.T) {
 			`a:f{"x":"ab","y":1}`},
 		"nested alike": {piece(0, "a", "f", `{"x":`) + piece(0, "", "", x) + piece(0, "", "", "}"),
 			`a:f{"x":{"x":1}}`},
-		"two values":       {piece(0, "a", "f", x) + piece(0, "", "", `{"y":2}`), "a:f" + x + `{"y":2}`},
+		"two values": {piece(0, "a", "f", x) + piece(0, "", "", `{"y":2}`), "a:f" + x + `{"y":2}`},
+		"arguments under the next index": {piece(0, "a", "f", "") + piece(1, "", "", x) + piece(1, "b", "g", "{}") +
+			piece(2, "", "", `{"y"`) + piece(3, "", "", ":2}"), "a:f" + x + ` b:g{"y":2}`},
+		"one index, interleaved by ID": {piece(0, "a", "f", `{"x":`) + piece(0, "b", "f", `{"x":`) +
+			piece(0, "a", "", "1}") + piece(0, "b", "f", "2}"), "a:f" + x + ` b:f{"x":2}`},
+		"one ID for all": {piece(0, "a", "f", `{"x":`) + piece(1, "a", "f", `{"x":`) +
+			piece(0, "a", "", "1}") + piece(1, "a", "", "2}"), "a:f" + x + ` a:f{"x":2}`},
+		"arguments before the name": {piece(0, "a", "f", x) + piece(1, "", "", x) + piece(1, "b", "g", ""),
+			"a:f" + x + " b:g" + x},
 		"ID in each piece": {piece(0, "a", "f", "{") + piece(0, "b", "", "}"), `a:f{}`},
 	} {
 		const end = `{"choices":[{"delta":{},"finish_reason":"stop"}]}
@@ -186,6 +195,55 @@ func TestChatCallWithNoFinishReasonMustBeWhole(t *testing.T) {
 	}
 }
 
+// "[DONE]" alone must not make an answer of a stream that has failed.
+func TestChatStreamThatFailsBeforeItIsDone(t *testing.T) {
+	text := "data: " + delta(`{"content":"Do"}`) + "\n"
+	for events, want := range map[string]string{
+		text + "event: error\ndata: {\"message\":\"Overloaded.\"}\n\n": "Overloaded.",
+		text + "event: error\ndata: Overloaded.\n\n":                   "Overloaded.",
+		text + "data: {\"detail\":\"Overloaded.\"}\n\n":                "ended before",
+		text + `data: {"choices":[{"finish_reason":"error"}]}` + "\n\n" +
+			`data: {"choices":[{"finish_reason":"stop"}]}` + "\n\n": `"error"`,
+		"": "ended before",
+	} {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", "text/event-stream")
+			io.WriteString(w, events+"data: [DONE]\n\n")
+		}))
+		defer server.Close()
+		model := toolopenai.NewChat(client(server.URL), openai.ChatCompletionNewParams{}, toolopenai.Stream(true))
+		_, err := model.Generate(t.Context(), conformance.Request(conformance.Echo(t)))
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q gives the error %v, want %s", events, err, want)
+		}
+	}
+}
+
+func TestChatKeepsWhatLaterChunksUnsay(t *testing.T) {
+	reply := chatReply(t, `{"id":"c1","model":"m","choices":[{"delta":{"channel":"final","content":"Do "}}],"error":""}
+		{"choices":[{"delta":{"channel":"final","content":[{"type":"text","index":0,"text":"not "}]}}]}
+		{"choices":[{"delta":{"content":"ship"},"finish_reason":"length"}]}
+		{"choices":[],"usage":{"prompt_tokens":12,"completion_tokens":2,"total_tokens":331}}
+		{"id":"","model":"","choices":[{"delta":{},"finish_reason":"stop"}]}`, true)
+	want := runtime.Reply{
+		Text: "Do not ship", Stop: runtime.StopCutOff, Provider: "openai-chat", Model: "m", ResponseID: "c1",
+		Usage:  runtime.Usage{Input: 12, Output: 319, CacheUnreported: true},
+		Native: []byte(`{"role":"assistant","channel":"final","content":"Do not ship"}`),
+	}
+	if !reflect.DeepEqual(reply, want) {
+		t.Errorf("reply %+v, kept as %s", reply, reply.Native)
+	}
+}
+
+func TestChatStreamWithAWholeMessage(t *testing.T) {
+	const whole = `{"choices":[{"message":{"content":"So."},"finish_reason":"stop"}]}`
+	for _, before := range []string{"", delta(`{"role":"assistant","content":""}`), delta(`{"content":"So."}`)} {
+		if got := chatReply(t, before+whole, true).Text; got != "So." {
+			t.Errorf("after %q, the text is %q", before, got)
+		}
+	}
+}
+
 func TestChatErrorsOfCompatibleServers(t *testing.T) {
 	const message = `"This model's maximum context length is 4096 tokens."`
 	for _, body := range []string{
@@ -208,6 +266,26 @@ func TestChatErrorsOfCompatibleServers(t *testing.T) {
 		}
 		if _, ok := errors.AsType[*ssestream.StreamError](chatError(t, conformance.Turn{Body: body}, true)); !ok {
 			t.Errorf("%s in a stream is no StreamError", body)
+		}
+	}
+}
+
+func TestChatServerThatWantsReasoningInEveryTurn(t *testing.T) {
+	for _, message := range []string{
+		"The `reasoning_content` in the thinking mode must be passed back to the API.",
+		"thinking is enabled but reasoning_content is missing in assistant tool call message at index 3",
+		"messages with tool_calls must include reasoning_content",
+	} {
+		refusal := conformance.Turn{Status: http.StatusBadRequest, Body: `{"error":{"message":"` + message + `"}}`}
+		server := conformance.NewServer(t, conformance.Chat, refusal, hi, hi)
+		model := toolopenai.NewChat(client(server.URL), openai.ChatCompletionNewParams{})
+		req := conformance.WithMedia(conformance.Request(conformance.Echo(t)), nil, nil)
+		conformance.Exchange(t, model, &req)
+		conformance.Exchange(t, model, &req)
+		for i, body := range server.Bodies() {
+			if got := strings.Count(body, `"reasoning_content":" "`); got != min(i, 1) {
+				t.Errorf("%s: request %d is %s", message, i+1, body)
+			}
 		}
 	}
 }

@@ -67,9 +67,15 @@ func (x *exchange) reported(data []byte) error {
 	} else if choices := report.Objects("choices"); len(choices) > 0 && choices[0].Get("error") != nil {
 		report = choices[0]
 	}
-	if report.Get("error") == nil && !report.Is("error") && report.Text("object") != "error" {
+	hasError := report.Text("error") != "" || len(report.Object("error")) > 0
+	if !hasError && !report.Is("error") && report.Text("object") != "error" {
 		return nil
 	}
+	return x.replyFailure(data, report)
+}
+
+// replyFailure returns the error that report, which is data or a part of it, describes.
+func (x *exchange) replyFailure(data []byte, report adapter.Object) error {
 	sdk := x.sdkError(report.JSON())
 	event := &ssestream.StreamError{Message: sdk.Message, Event: ssestream.Event{Data: data}}
 	return &adapter.Failure{
@@ -117,7 +123,11 @@ func (x *exchange) events(requestErr error) iter.Seq2[[]byte, error] {
 		decoder := ssestream.NewDecoder(x.response)
 		for decoder.Next() {
 			data := bytes.TrimSpace(decoder.Event().Data)
-			if len(data) > 0 && !yield(data, x.reported(data)) {
+			err := x.reported(data)
+			if err == nil && decoder.Event().Type == "error" {
+				err = x.replyFailure(data, errorReport(data))
+			}
+			if len(data) > 0 && !yield(data, err) {
 				return
 			}
 		}
@@ -125,6 +135,14 @@ func (x *exchange) events(requestErr error) iter.Seq2[[]byte, error] {
 			yield(nil, x.failure(err))
 		}
 	}
+}
+
+// errorReport reads the data of an error event, which may be plain text.
+func errorReport(data []byte) adapter.Object {
+	if report, err := adapter.ParseObject(data); err == nil {
+		return report
+	}
+	return adapter.Texts("message", string(data))
 }
 
 // isDone reports whether data is the mark that ends a stream.

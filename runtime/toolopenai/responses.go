@@ -55,6 +55,7 @@ func New(client openai.Client, params responses.ResponseNewParams, opts ...Optio
 	}
 	m := &Model{service: client.Responses, params: params}
 	m.settings.breakpoint = takesBreakpoints.MatchString(params.Model)
+	m.settings.Provider = responsesProvider
 	m.settings.init(schema.OpenAI, opts)
 	m.body, m.err = adapter.Encode(params)
 	if preamble := m.body.Text("input"); preamble != "" {
@@ -97,7 +98,13 @@ func (m *Model) send(ctx context.Context, body adapter.Object, r *response, onTe
 		return r.readStream(x.events(stream.Err()), onText)
 	}
 
-	whole, err := service.New(ctx, responses.ResponseNewParams{})
+	creation := ctx
+	if m.params.Background.Value && ctx.Err() == nil { // only its ID can cancel it, so that is waited for
+		var stop context.CancelFunc
+		creation, stop = withGrace(ctx)
+		defer stop()
+	}
+	whole, err := service.New(creation, responses.ResponseNewParams{})
 	for {
 		if err != nil || whole == nil {
 			return x.failure(err)
@@ -115,6 +122,16 @@ func (m *Model) send(ctx context.Context, body adapter.Object, r *response, onTe
 		case <-time.After(pollInterval):
 		}
 		whole, err = m.service.Get(ctx, r.ID, responses.ResponseGetParams{Include: m.params.Include}, x.watch())
+	}
+}
+
+// withGrace returns a context that ends cancelTimeout after ctx does.
+func withGrace(ctx context.Context) (context.Context, context.CancelFunc) {
+	graced, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	release := context.AfterFunc(ctx, func() { time.AfterFunc(cancelTimeout, cancel) })
+	return graced, func() {
+		release()
+		cancel()
 	}
 }
 

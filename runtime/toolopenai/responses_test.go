@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -195,27 +196,29 @@ func TestRequestsThatTheLoopCannotAnswer(t *testing.T) {
 	conformance.Exchange(t, toolopenai.New(client(server.URL), responses.ResponseNewParams{}), &req)
 }
 
-// The run is canceled at its first poll, and the stream breaks off.
+// The run is canceled while the response is being created, or at its first poll, or
+// its stream breaks off.
 func TestBackgroundResponseIsCanceled(t *testing.T) {
 	queued := `{"id":"resp_1","status":"queued"}`
-	for body, stream := range map[string]bool{queued: false,
-		`{"type":"response.created","response":` + queued + "}": true} {
+	for cancelAt, body := range map[string]string{
+		http.MethodPost: queued, http.MethodGet: queued, "": `{"type":"response.created","response":` + queued + "}",
+	} {
 		server := conformance.NewServer(t, conformance.Responses,
 			conformance.Turn{Body: body}, conformance.Turn{Body: `{"status":"cancelled"}`})
 		ctx, cancel := context.WithCancel(t.Context())
 		defer cancel()
-		cancelOnPoll := func(r *http.Request, next option.MiddlewareNext) (*http.Response, error) {
-			if r.Method == http.MethodGet {
+		canceling := func(r *http.Request, next option.MiddlewareNext) (*http.Response, error) {
+			if r.Method == cancelAt {
 				cancel()
 			}
 			return next(r)
 		}
 		params := responses.ResponseNewParams{Background: openai.Bool(true)}
-		own := client(server.URL, option.WithMiddleware(cancelOnPoll))
-		model := toolopenai.New(own, params, toolopenai.Stream(stream))
+		own := client(server.URL, option.WithMiddleware(canceling))
+		model := toolopenai.New(own, params, toolopenai.Stream(body != queued))
 		_, err := model.Generate(ctx, conformance.Request(conformance.Echo(t)))
-		if paths := server.Paths(); err == nil || paths[len(paths)-1] != "/v1/responses/resp_1/cancel" {
-			t.Errorf("streamed %t: error %v, after requests for %s", stream, err, paths)
+		if paths := server.Paths(); err == nil || !slices.Contains(paths, "/v1/responses/resp_1/cancel") {
+			t.Errorf("canceled at %q: error %v, after requests for %s", cancelAt, err, paths)
 		}
 	}
 }

@@ -32,11 +32,11 @@ var mediaTypes = []string{adapter.JPEG, adapter.PNG, adapter.GIF, adapter.WebP, 
 func (s *settings) init(api schema.Provider, opts []Option) {
 	s.Package, s.Format.Provider = "toolopenai", api
 	s.Media = adapter.MediaLimits{
-		InPrompts: mediaTypes, NoAnimation: true,
+		InPrompts: mediaTypes, InResults: mediaTypes, NoAnimation: true,
 		FileSize: 50e6, TotalFileSize: 50e6, TotalSize: 500e6, Images: 1500,
 	}
-	if api == schema.OpenAI { // in Chat, a tool's message is only text
-		s.Media.InResults = mediaTypes
+	if api == schema.OpenAIChat { // a tool's message is only text
+		s.Media.InResults = []string{adapter.PlainText}
 	}
 	for _, opt := range opts {
 		opt(s)

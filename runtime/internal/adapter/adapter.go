@@ -1,9 +1,10 @@
 // Package adapter holds what the model adapters share.
 //
 // An adapter translates a request and a reply. [Settings.Generate] does the rest
-// of a turn: it checks the media, keeps the text of a stream that stops, and
-// names the adapter in an error. An [Object] lets an adapter edit a provider's
-// JSON without loss, and a [Failure] says what a provider's error means.
+// of a turn: it checks the media, asks again without what a provider refuses, keeps
+// the text of a stream that stops, and names the adapter in an error. An [Object]
+// lets an adapter edit a provider's JSON without loss, and a [Failure] says what a
+// provider's error means.
 package adapter
 
 import (
@@ -25,6 +26,7 @@ var ErrUnfinished = fmt.Errorf("the reply ended before its stop reason: %w", io.
 // Settings are what an adapter's constructor and options set. They must not be copied.
 type Settings struct {
 	Package            string // starts each error
+	Provider           string // as in [runtime.Reply]
 	Format             schema.Format
 	Media              MediaLimits
 	Stream             *bool // nil to stream when the text is wanted piece by piece
@@ -54,7 +56,8 @@ func (s *Settings) Generate(ctx context.Context, req runtime.Request, ask AskFun
 		}
 	}
 
-	reply, err := s.askWithMedia(ctx, req, ask)
+	r := requester{Settings: s, ask: ask, hasText: func() bool { return streamed.Len() > 0 }}
+	reply, err := r.withHistory(ctx, req)
 	if err == nil {
 		return reply, nil
 	}
@@ -71,31 +74,6 @@ func (s *Settings) streams(wanted bool) bool {
 		return *s.Stream
 	}
 	return wanted
-}
-
-// askWithMedia asks with the media that passes the checks.
-//
-// No check can tell that a model is blind, or that a file is damaged inside. As
-// the file stays in the history, its refusal would end the conversation for
-// good. So the request is then made again with the latest media only, and
-// failing that with none.
-func (s *Settings) askWithMedia(ctx context.Context, req runtime.Request, ask AskFunc) (runtime.Reply, error) {
-	var err error
-	if req.Messages, err = s.Media.apply(req.Messages); err != nil {
-		return runtime.Reply{}, err
-	}
-	for {
-		reply, err := ask(ctx, req)
-		failure, ok := errors.AsType[*Failure](err)
-		if !ok || !failure.blamesMedia() {
-			return reply, err
-		}
-		if req.Messages, ok = withLessMedia(req.Messages); !ok {
-			return reply, err
-		}
-		slog.WarnContext(ctx, "the provider refused some media, so the request is sent again with less",
-			"provider", s.Format.Provider, "error", err)
-	}
 }
 
 // Tools returns the elements of the tool array for req. It logs each tool that

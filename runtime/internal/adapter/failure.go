@@ -37,7 +37,7 @@ func (f *Failure) Unwrap() error { return f.Err }
 // Is lets [errors.Is] find [runtime.ErrContextFull].
 func (f *Failure) Is(target error) bool { return target == runtime.ErrContextFull && f.tooLong() }
 
-var errorCode = regexp.MustCompile(`^[A-Za-z_]{1,40}$`)
+var errorCode = regexp.MustCompile(`^([A-Za-z_]{1,40}|\d{3})$`)
 
 // Kind returns one of a few words for the failure, to count it by: its HTTP
 // status, or within a stream the provider's code. It is "" if there is neither.
@@ -50,7 +50,7 @@ func (f *Failure) Kind() string {
 		report = inner
 	}
 	for _, key := range []string{"code", "type"} {
-		if code := report.Text(key); errorCode.MatchString(code) {
+		if code := strings.Trim(string(report.Get(key)), `"`); errorCode.MatchString(code) {
 			return code
 		}
 	}
@@ -59,7 +59,7 @@ func (f *Failure) Kind() string {
 
 // tooLongPattern matches the ways in which servers say that a request is too
 // long. Few have a code for it, and a gateway passes on another's words.
-var tooLongPattern = regexp.MustCompile(`(?i)` + strings.Join([]string{
+var tooLongPattern = anyOf(
 	`context_?(length|window)_?exceeded`,                                      // OpenAI, LiteLLM
 	`exceed_context_size`,                                                     // llama.cpp
 	`(prompt|input) (is )?too long`,                                           // Anthropic, Bedrock, Ollama
@@ -76,7 +76,12 @@ var tooLongPattern = regexp.MustCompile(`(?i)` + strings.Join([]string{
 	`prompt token count of \d+ exceeds`,                                       // GitHub Copilot
 	`range of input length should be`,                                         // DashScope
 	"`max_new_tokens` must be <=",                                             // Text Generation Inference
-}, "|"))
+	`too many total text bytes|exceed customer model maximum`,                 // Bedrock
+	`(prompt|input) (length \S+ tokens\) )?exceeds (the )?max`,                // Z.ai, SGLang
+	`input tokens exceed`,                                                     // OpenAI
+	`'(input|messages)': array too long`,                                      // OpenAI
+	`\.(content|text|output)': string too long`,                               // OpenAI
+)
 
 func (f *Failure) tooLong() bool {
 	if f.Status == http.StatusRequestEntityTooLarge {
@@ -85,14 +90,36 @@ func (f *Failure) tooLong() bool {
 	return f.aboutContent() && tooLongPattern.MatchString(f.explanation())
 }
 
-var mediaPattern = regexp.MustCompile(`(?i)image|pdf|document|audio|video|\bmedia|mime|multi-?modal|(\b|_)file` +
-	`|content\[\]\.type|should be 'Input text'`) // llama.cpp's words for a part that is not text
+// mediaPattern matches the ways in which servers refuse an image or a file.
+var mediaPattern = anyOf(
+	`image|pdf|document|audio|video|\bmedia|mime|multi-?modal|\bvision|(\b|_)file`,
+	`content\[\]\.type|should be 'Input text'`, // llama.cpp, for a part that is not text
+	`content must be a string`,                 // Groq, likewise
+	`contains an invalid argument`,             // Gemini, for a file that it cannot open
+)
 
-// blamesMedia reports whether the request seems to have been refused for an
-// image or a file in it.
-func (f *Failure) blamesMedia() bool {
-	refused := http.StatusBadRequest <= f.Status && f.Status <= http.StatusInternalServerError
-	return refused && f.aboutContent() && !f.tooLong() && mediaPattern.MatchString(f.explanation())
+// turnPattern matches the ways in which servers refuse something in a saved turn.
+var turnPattern = anyOf(
+	`\b(messages|input|contents)(\.|\[)\d`,             // any that names a place in the history
+	"thinking`? block|prefix_mismatch|message prefill", // Anthropic
+	`encrypted.content`,                                // OpenAI and Anthropic
+	`\bitem (with id )?'|duplicate item`,               // OpenAI
+	`text content blocks must`,                         // Anthropic
+	`thought.?signature|must have a text parameter`,    // Gemini
+	`tool.call.ids?\b`,                                 // Mistral, and its templates
+	`extra_forbidden|reasoning input`,                  // Mistral
+)
+
+// Blames reports whether err is a provider's refusal, in words that cause matches.
+// A local server may refuse with the status 500, and any server within a stream.
+func Blames(err error, cause *regexp.Regexp) bool {
+	f, ok := errors.AsType[*Failure](err)
+	refused := ok && http.StatusOK <= f.Status && f.Status <= http.StatusInternalServerError
+	return refused && f.aboutContent() && !f.tooLong() && cause.MatchString(f.explanation())
+}
+
+func anyOf(patterns ...string) *regexp.Regexp {
+	return regexp.MustCompile(`(?i)` + strings.Join(patterns, "|"))
 }
 
 // aboutContent is false for a refusal of the caller rather than of the request.
@@ -101,6 +128,8 @@ func (f *Failure) aboutContent() bool {
 	return f.Status != http.StatusUnauthorized && f.Status != http.StatusForbidden &&
 		f.Status != http.StatusTooManyRequests
 }
+
+var explainingKeys = []string{"error", "code", "type", "param", "message", "detail", "msg", "metadata", "raw"}
 
 // explanation returns the provider's own words and codes. The rest of the body is
 // left out, as it may quote the conversation.
@@ -120,7 +149,7 @@ func (f *Failure) explanation() string {
 				visit(element)
 			}
 		case map[string]any:
-			for _, key := range []string{"error", "code", "type", "message", "detail", "msg", "metadata", "raw"} {
+			for _, key := range explainingKeys {
 				visit(value[key])
 			}
 		}

@@ -24,7 +24,14 @@ func TestTooLong(t *testing.T) {
 		"Please reduce the length of the messages or completion.":                                 true,
 		`{"error":{"type":"exceed_context_size_error"}}`:                                          true,
 		`{"error":{"message":"Provider returned error","metadata":{"raw":"prompt is too long"}}}`: true,
+		"too many total text bytes: 17929476 > 16000000":                                          true,
+		"Prompt exceeds max length":                                                               true,
+		"Input length (9000 tokens) exceeds the maximum allowed length (8192 tokens).":            true,
+		"Invalid 'messages[1].content': string too long.":                                         true,
+		"Invalid 'input': array too long.":                                                        true,
 
+		"Invalid 'tools': array too long.":                                           false,
+		"Invalid 'messages[3].tool_calls[0].id': string too long.":                   false,
 		"context deadline exceeded":                                                  false,
 		"Too many tokens, please wait before trying again.":                          false,
 		"max_tokens: 99999 > 64000, which is the maximum":                            false,
@@ -33,6 +40,18 @@ func TestTooLong(t *testing.T) {
 		err := &adapter.Failure{Err: errors.New("refused"), Status: http.StatusBadRequest, Body: body}
 		if errors.Is(err, runtime.ErrContextFull) != want {
 			t.Errorf("%s is too long: %t", body, !want)
+		}
+	}
+}
+
+func TestKindWithinAStream(t *testing.T) {
+	for body, want := range map[string]string{
+		`{"error":{"code":429,"message":"Slow down."}}`: "429",
+		`{"error":{"code":null,"type":"server_error"}}`: "server_error",
+		`{"error":{"code":"what the user said"}}`:       "",
+	} {
+		if got := (&adapter.Failure{Status: http.StatusOK, Body: body}).Kind(); got != want {
+			t.Errorf("%s is of the kind %q, want %q", body, got, want)
 		}
 	}
 }

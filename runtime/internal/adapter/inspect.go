@@ -10,6 +10,7 @@ import (
 	"image/png"
 	"io"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -32,11 +33,14 @@ func (f file) isImage() bool { return strings.HasPrefix(f.kind, "image/") }
 // recognized are the types that inspect finds whatever the label says.
 var recognized = []string{JPEG, PNG, GIF, WebP, PDF}
 
+// textType must match no type that the registry leaves unwrapped in an untrusted result.
+var textType = regexp.MustCompile(`^text/|^application/(.*[+-])?(json|ndjson|xml|yaml)$`)
+
 func inspect(m runtime.Media) file {
 	data, declared := m.Data, declaredType(m)
 	f := file{size: base64.StdEncoding.EncodedLen(len(data))}
 	detected := http.DetectContentType(data)
-	isText := strings.HasPrefix(declared, "text/") || declared == "application/json" || declared == "application/xml"
+	isText := textType.MatchString(declared)
 	switch {
 	case len(data) == 0:
 	case isText && utf8.Valid(data):
@@ -50,6 +54,8 @@ func inspect(m runtime.Media) file {
 		}
 	case isText || slices.Contains(recognized, declared):
 	case isBinary(declared) && strings.HasPrefix(detected, "text/"): // such as a server's error page
+	case detected == "audio/wave": // which goes by four names
+		f.kind = "audio/wav"
 	default:
 		f.kind = declared
 	}
@@ -67,9 +73,10 @@ func isBinary(kind string) bool {
 func longerSide(kind string, data []byte) int {
 	var decodeConfig func(io.Reader) (image.Config, error)
 	var end string
+	picture := data
 	switch kind {
 	case JPEG:
-		decodeConfig, end = jpeg.DecodeConfig, "\xff\xd9"
+		decodeConfig, end, picture = jpeg.DecodeConfig, "\xff\xd9", afterJPEGHeaders(data)
 	case PNG:
 		decodeConfig, end = png.DecodeConfig, "IEND"
 	case GIF:
@@ -78,10 +85,22 @@ func longerSide(kind string, data []byte) int {
 		return longerSideOfWebP(data)
 	}
 	config, err := decodeConfig(bytes.NewReader(data))
-	if err != nil || bytes.LastIndex(data, []byte(end)) < 0 {
+	if err != nil || bytes.LastIndex(picture, []byte(end)) < 0 {
 		return 0
 	}
 	return max(config.Width, config.Height)
+}
+
+// afterJPEGHeaders skips the segments before a JPEG file's pixels. A photo has a
+// thumbnail there, whose end would pass for that of the file.
+func afterJPEGHeaders(data []byte) []byte {
+	const marker, firstKind, startOfScan = 0xff, 0xc0, 0xda
+	data = data[len("\xff\xd8"):]
+	for len(data) >= 4 && data[0] == marker && firstKind <= data[1] && data[1] < marker && data[1] != startOfScan {
+		size := 2 + int(binary.BigEndian.Uint16(data[2:]))
+		data = data[min(size, len(data)):]
+	}
+	return data
 }
 
 // longerSideOfWebP reads the first chunk of a WebP file, as RFC 9649 lays it out.

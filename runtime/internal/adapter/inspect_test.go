@@ -2,9 +2,12 @@ package adapter
 
 import (
 	"bytes"
+	"encoding/binary"
 	"image"
 	"image/color"
 	"image/gif"
+	"image/jpeg"
+	"strings"
 	"testing"
 
 	"github.com/toolgen/toolgen/runtime"
@@ -31,13 +34,34 @@ const (
 	extended = "RIFF\x16\x00\x00\x00WEBPVP8X\x0a\x00\x00\x00\x00\x00\x00\x00\x2b\x01\x00\x01\x00\x00"
 )
 
+// photo returns a JPEG file of 300 pixels a side with a thumbnail, as a camera makes it.
+func photo(t testing.TB) string {
+	encode := func(side int) string {
+		var data strings.Builder
+		if err := jpeg.Encode(&data, image.NewGray(image.Rect(0, 0, side, side)), nil); err != nil {
+			t.Fatal(err)
+		}
+		return data.String()
+	}
+	thumbnail := "Exif\x00\x00" + encode(8)
+	header := binary.BigEndian.AppendUint16([]byte("\xff\xd8\xff\xe1"), uint16(2+len(thumbnail)))
+	return string(header) + thumbnail + encode(300)[2:]
+}
+
 func TestInspect(t *testing.T) {
+	photo := photo(t)
 	for _, test := range []struct {
 		label, data string
 		want        file
 	}{
 		{GIF, string(animation(t, 1)), file{kind: GIF, side: 300}},
 		{"application/octet-stream", string(animation(t, 2)), file{kind: GIF, side: 300, animated: true}},
+		{"image/jpg", photo, file{kind: JPEG, side: 300}},
+		{JPEG, photo + "a video after it", file{kind: JPEG, side: 300}},
+		{JPEG, photo[:len(photo)-100], file{}},
+		{"application/x-yaml", "a: 1", file{kind: PlainText}},
+		{"application/ld+json", "{}", file{kind: PlainText}},
+		{"audio/x-wav", "RIFF\x00\x00\x00\x00WAVEfmt ", file{kind: "audio/wav"}},
 		{WebP, lossy, file{kind: WebP, side: 300}},
 		{WebP, lossless, file{kind: WebP, side: 300}},
 		{WebP, extended, file{kind: WebP, side: 300}},
@@ -56,7 +80,7 @@ func TestInspect(t *testing.T) {
 }
 
 func FuzzInspect(f *testing.F) {
-	for _, seed := range []string{string(animation(f, 2)), lossy, lossless, extended} {
+	for _, seed := range []string{string(animation(f, 2)), photo(f), lossy, lossless, extended} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {

@@ -130,9 +130,8 @@ func (t tally) with(f file) tally {
 }
 
 // withLessMedia returns messages with notes in place of all media but that of the
-// latest message to have any, or in place of that if there is no other. It
-// reports false if there is no media.
-func withLessMedia(messages []runtime.Message) ([]runtime.Message, bool) {
+// latest message to have any, or in place of that if there is no other.
+func withLessMedia(messages []runtime.Message) []runtime.Message {
 	holders := 0
 	for _, m := range messages {
 		if hasMedia(m) {
@@ -155,7 +154,7 @@ func withLessMedia(messages []runtime.Message) ([]runtime.Message, bool) {
 		for i := range m.Answers {
 			remove(&m.Answers[i].Content, &m.Answers[i].Media)
 		}
-	}), holders > 0
+	})
 }
 
 // editMedia returns messages after edit has changed a copy of each one that has media.

@@ -68,6 +68,7 @@ type Turn struct {
 	events    int    // if not zero, the stream ends after this many events
 	failure   object // and then reports this error
 	hangs     bool   // or waits for the client to hang up
+	forgets   bool   // the server no longer knows the turns before this one
 	signature string
 }
 
@@ -218,6 +219,9 @@ func (s *Server) next(r *http.Request, body []byte) (Turn, error) {
 	s.requests = append(s.requests, req)
 	turn := s.script[0]
 	s.script = s.script[1:]
+	if turn.forgets {
+		s.played, s.signed = nil, nil
+	}
 	if turn.Status != 0 {
 		return turn, nil
 	}

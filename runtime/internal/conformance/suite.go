@@ -14,6 +14,7 @@ import (
 
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/schema"
+	"github.com/toolgen/toolgen/runtime/wire"
 )
 
 // Run tests an adapter against the scripted server, with and without streaming.
@@ -36,9 +37,14 @@ func Run(t *testing.T, a Adapter) {
 		{"ForcedChoice", testForcedChoice},
 		{"PromptAfterResult", testPromptAfterResult},
 		{"EarlierRelease", testEarlierRelease},
+		{"MovedConversation", testMovedConversation},
+		{"TypedAnswer", testTypedAnswer},
 		{"Media", testMedia},
 		{"BadMedia", testBadMedia},
 		{"RefusedMedia", testRefusedMedia},
+		{"RefusedTurn", testRefusedTurn},
+		{"ForeignPause", testForeignPause},
+		{"Simulation", testSimulation},
 		{"ProviderError", testProviderError},
 		{"TooLong", testTooLong},
 		{"Shedding", testShedding},
@@ -50,6 +56,7 @@ func Run(t *testing.T, a Adapter) {
 		t.Run(test.name, func(t *testing.T) { a.eachMode(t, test.run) })
 	}
 	t.Run("BrokenStream", func(t *testing.T) { testBrokenStream(t, subject{a, true}) })
+	t.Run("RefusalInStream", func(t *testing.T) { testRefusalInStream(t, subject{a, true}) })
 	t.Run("StoppedStream", func(t *testing.T) { testStoppedStream(t, subject{a, true}) })
 }
 
@@ -103,7 +110,7 @@ func testRound(t *testing.T, s subject) {
 }
 
 // wantExtended checks that each request's history starts with that of the one before.
-func wantExtended(t *testing.T, seen []request) {
+func wantExtended(t testing.TB, seen []request) {
 	t.Helper()
 	for i := 1; i < len(seen); i++ {
 		before, after := seen[i-1].history, seen[i].history
@@ -276,6 +283,24 @@ func testForcedChoice(t *testing.T, s subject) {
 	}
 }
 
+// Prose gets a reminder, and the next prompt follows the result of the answer.
+func testTypedAnswer(t *testing.T, s subject) {
+	final := Turn{Calls: []runtime.Call{{ID: "f", Name: "final_answer", Args: smallCall.Args}}}
+	f := s.start(t, Options{}, answering, final, final)
+	f.loop.Output = runtime.GeneratedOutput("The answer.", echoSchema, func(r *wire.Reader, zebra *int) {
+		for r.BeginObject(); r.NextKey(); {
+			wire.ReadInt(r, zebra)
+		}
+	})
+	for range 2 {
+		if out := f.mustRun("Which?"); out.Text != string(smallCall.Args) {
+			t.Errorf("the answer is %s", out.Text)
+		}
+		f.reload()
+	}
+	wantExtended(t, f.server.seen())
+}
+
 // A bound leaves a result with no reply after it, and an error leaves a prompt so.
 func testPromptAfterResult(t *testing.T, s subject) {
 	f := s.start(t, Options{}, asking, Turn{Status: http.StatusBadRequest}, answering)
@@ -295,22 +320,38 @@ func testPromptAfterResult(t *testing.T, s subject) {
 //go:embed testdata/*_v1.json
 var earlierRelease embed.FS
 
-func testEarlierRelease(t *testing.T, s subject) {
-	f := s.start(t, Options{}, answering)
-	var saved struct {
-		Conversation *runtime.Conversation
-		Next         []json.RawMessage `json:"next_request"`
-	}
-	data, err := earlierRelease.ReadFile("testdata/" + string(s.API.provider) + "_v1.json")
+type earlier struct {
+	Conversation *runtime.Conversation
+	Next         []json.RawMessage `json:"next_request"`
+}
+
+func readEarlier(t *testing.T, api *API) (saved earlier) {
+	data, err := earlierRelease.ReadFile("testdata/" + string(api.provider) + "_v1.json")
 	if err := errors.Join(err, json.Unmarshal(data, &saved)); err != nil {
 		t.Fatal(err)
 	}
+	return saved
+}
+
+func testEarlierRelease(t *testing.T, s subject) {
+	f := s.start(t, Options{}, answering)
+	saved := readEarlier(t, s.API)
 	f.conversation = saved.Conversation
 	f.mustRun("Thanks.")
 	got := f.server.last().history
 	same := func(a string, b json.RawMessage) bool { return canonical([]byte(a)) == canonical(b) }
 	if !slices.EqualFunc(got, saved.Next, same) {
 		t.Errorf("the history is\n%s\nwant\n%s", got, encode(saved.Next))
+	}
+}
+
+// A conversation that the first release saved on any API goes on with this one.
+func testMovedConversation(t *testing.T, s subject) {
+	for _, from := range []*API{Messages, Responses, Chat, Gemini} {
+		f := s.start(t, Options{}, asking, answering)
+		f.conversation = readEarlier(t, from).Conversation
+		f.mustRun("Again.")
+		wantExtended(t, f.server.seen())
 	}
 }
 

@@ -78,6 +78,11 @@ func testTooLong(t *testing.T, s subject) {
 	tests := []test{
 		{Turn{Status: http.StatusBadRequest, Body: tooLong}, true},
 		{Turn{Status: http.StatusRequestEntityTooLarge, Body: "<html>Request Entity Too Large</html>"}, true},
+		{Turn{Status: http.StatusBadRequest, Body: "The prompt is too long."}, true},
+		{Turn{Status: http.StatusBadRequest, Body: "[" + tooLong + "]"}, true},
+		{Turn{Status: http.StatusBadRequest, Body: `{"message":"Input is too long for requested model."}`}, true},
+		{Turn{Status: http.StatusBadRequest, Body: `{"error":"The prompt is too long."}`}, true},
+		{Turn{Status: http.StatusBadRequest, Body: `{"error":{"code":"400","message":"Prompt is too long"}}`}, true},
 		{Turn{Status: http.StatusBadRequest}, false},
 		{Turn{Status: http.StatusForbidden, Body: errorBody(http.StatusForbidden, "The prompt is too long.")}, false},
 	}
@@ -112,6 +117,7 @@ func testShedding(t *testing.T, s subject) {
 func testKeyInError(t *testing.T, s subject) {
 	message := "The key " + Key + " is not valid."
 	turns := []Turn{{Status: http.StatusUnauthorized, Body: errorBody(http.StatusUnauthorized, message)}}
+	turns = append(turns, Turn{Status: http.StatusUnauthorized, Body: message})
 	if s.stream {
 		failure := with(s.API.failure, object{"error": object{"code": http.StatusUnauthorized, "message": message}})
 		turns = append(turns, Turn{events: 1, failure: failure})

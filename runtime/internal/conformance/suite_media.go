@@ -70,11 +70,15 @@ func testMedia(t *testing.T, s subject) {
 	}
 	prompt, answer := s.start(t, Options{}, answering).sendMedia(media...)
 	for _, m := range media {
-		if !prompt.carries(m) || answer.carries(m) != s.API.takesMedia {
+		if !prompt.carries(m) || answer.carries(m) != (s.API.takesMedia || m.Name == "a.csv") {
 			t.Errorf("%s is in the prompt: %t, and in the result: %t", m.MIMEType, prompt.carries(m), answer.carries(m))
 		}
 	}
-	if prompt.notes() > 0 || answer.notes()+len(answer.media) != len(media) {
+	leftOut := len(media) - 1 // every API takes text
+	if s.API.takesMedia {
+		leftOut = 0
+	}
+	if prompt.notes() > 0 || answer.notes() != leftOut {
 		t.Errorf("the prompt is %q, and the result %q", prompt.text, answer.text)
 	}
 }
