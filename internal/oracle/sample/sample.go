@@ -70,7 +70,7 @@ type tree struct {
 	Raw      json.RawMessage `json:"j,omitempty"`
 }
 
-// Copies nested slices and maps.
+// Returns nested slices and maps as they are.
 //
 //tool:read
 func copyTree(ctx context.Context, t tree) tree { return oracle.Echo(ctx, t) }
