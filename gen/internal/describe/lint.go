@@ -1,6 +1,7 @@
 package describe
 
 import (
+	"go/token"
 	"slices"
 	"strings"
 
@@ -8,6 +9,7 @@ import (
 	"github.com/toolgen/toolgen/gen/internal/lint"
 	"github.com/toolgen/toolgen/gen/internal/model"
 	"github.com/toolgen/toolgen/internal/tree"
+	"github.com/toolgen/toolgen/internal/words"
 	"github.com/toolgen/toolgen/runtime/schema"
 )
 
@@ -15,6 +17,7 @@ import (
 // and its output. The second is nil if the tool returns no JSON.
 func lintTool(in, out *builder) lint.Tool {
 	tool := in.tool
+	effect := tool.Notes.Get(directive.Name(tool.Effect))
 	t := lint.Tool{
 		Name:        tool.Name,
 		Title:       tool.Title,
@@ -25,7 +28,8 @@ func lintTool(in, out *builder) lint.Tool {
 		Size:        tool.Size(),
 		Nolint:      tool.Notes.Nolint(),
 		Pos:         tool.Pos,
-		EffectPos:   tool.Notes.Get(directive.Name(tool.Effect)).Pos,
+		EffectPos:   effect.Pos,
+		EffectEnd:   after(effect.Pos, effect.String()),
 	}
 	if out != nil {
 		t.Results = out.lintParams(tool.Result.Value)
@@ -41,6 +45,13 @@ func lintTool(in, out *builder) lint.Tool {
 		t.Injected = append(t.Injected, injection.Key)
 	}
 	return t
+}
+
+// after returns the end of a text that starts at pos and has no line break.
+func after(pos token.Position, text string) token.Position {
+	pos.Offset += len(text)
+	pos.Column += len(text)
+	return pos
 }
 
 // lintParams returns the properties of the schema that b has built for v. That
@@ -119,6 +130,11 @@ func (r lintReader) node(s *tree.Schema) lint.Node[*tree.Schema] {
 			}
 			// The parameters of a function that is a tool by a blank declaration are all at the blank.
 			param.Go.Editable = from.Field.Pos.IsValid() && from.Field.Pos != r.tool.Pos
+			// A parameter's Go.Name may have been changed for generated code, and then its key differs.
+			isAsWritten := r.owners[from.Field] != nil || words.SnakeCase(param.Go.Name) == from.Key
+			if param.Go.Editable && isAsWritten {
+				param.End = after(param.Pos, param.Go.Name)
+			}
 			r.noteOwner(from.Type)
 			param.Go.OwnLine = onLine[from.pos.Line] == 1
 		}

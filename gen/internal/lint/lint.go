@@ -134,6 +134,6 @@ func inWords(items []string) string {
 // reportParam is like report, for a finding about an argument or a result field.
 func (p *pass) reportParam(t *Tool, at place, format string, args ...any) *diag.Diagnostic {
 	finding := p.report(t, at.Pos, format, args...)
-	finding.Path = at.Path
+	finding.Path, finding.End = at.Path, at.End
 	return finding
 }

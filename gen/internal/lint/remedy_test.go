@@ -2,6 +2,7 @@ package lint_test
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -129,5 +130,36 @@ var _ = db.Unpaid
 	const want = "write //tool:field userID inject"
 	if got := packages[0].Diagnostics; len(got) != 1 || !strings.Contains(got[0].Message, want) {
 		t.Errorf("got %v, want one finding with %q", got, want)
+	}
+}
+
+// An editor underlines a finding from its position to its end, if it has one.
+func TestFindingsSpanTheirCause(t *testing.T) {
+	const source = `package app
+
+type Slip struct {
+	Größe int ` + "`json:\"size\"`" + `
+}
+
+// Deletes the bills that are overdue.
+//
+//tool:read
+func Purge(billCode string, result int, slip Slip) {}
+`
+	m := scratch.New(t, "example.com/app")
+	m.Write("app.go", source)
+	packages, err := gen.Load(gen.Config{Dir: m.Dir}, ".")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, d := range packages[0].Diagnostics {
+		if d.End.IsValid() {
+			got = append(got, source[d.Pos.Offset:d.End.Offset])
+		}
+	}
+	// Generated code has another name for result, so its end is not known.
+	if want := []string{"Größe", "//tool:read", "billCode"}; !slices.Equal(got, want) {
+		t.Errorf("got spans %q, want %q, in %v", got, want, packages[0].Diagnostics)
 	}
 }

@@ -40,9 +40,12 @@ func effectMismatch(p *pass) {
 			continue
 		}
 		if verb := effectVerb(t); verb != "" {
-			p.report(t, t.EffectPos, "tool %q is declared to change nothing, but says %q; %s", t.Name, verb, t.remedy(
+			remedy := t.remedy(
 				"write //tool:write, or //tool:destructive if it cannot be undone",
-				"declare it as a write, or as destructive if it cannot be undone"))
+				"declare it as a write, or as destructive if it cannot be undone")
+			finding := p.report(t, t.EffectPos,
+				"tool %q is declared to change nothing, but says %q; %s", t.Name, verb, remedy)
+			finding.End = t.EffectEnd
 		}
 	}
 }

@@ -25,6 +25,8 @@ type Tool struct {
 	// The lines to change. Each falls back to Pos when zero.
 	DocPos, NamePos, EffectPos token.Position
 
+	EffectEnd token.Position // zero if unknown
+
 	fromJSON  bool      // remedies must do without Go directives
 	namespace string    // of OpenAI Responses, within which a name is unique
 	refusals  []refusal // keywords that a provider refuses, which the generator never emits
@@ -36,9 +38,9 @@ type Param struct {
 	Name     string
 	Path     string // like a JSON Pointer into the value, with "*" for elements
 	Required bool
-	Pos      token.Position
-	Nolint   []string // rules switched off here and for nested properties
-	Params   []Param  // nested properties, through arrays, maps and unions
+	Pos, End token.Position // of its name; End is zero if unknown
+	Nolint   []string       // rules switched off here and for nested properties
+	Params   []Param        // nested properties, through arrays, maps and unions
 
 	Keywords
 	Go Declaration // zero for a tool from JSON
