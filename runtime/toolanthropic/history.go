@@ -53,6 +53,7 @@ type message struct {
 
 func translate(steps []runtime.Message, now time.Time) (history, error) {
 	h := make(history, len(steps))
+	var ids adapter.CallIDs
 	for i, step := range steps {
 		switch step.Role {
 		case runtime.RoleUser:
@@ -60,11 +61,11 @@ func translate(steps []runtime.Message, now time.Time) (history, error) {
 		case runtime.RoleTool:
 			h[i].role = userRole
 			for _, answer := range step.Answers {
-				h[i].blocks = append(h[i].blocks, resultBlock(answer))
+				h[i].blocks = append(h[i].blocks, resultBlock(ids.ForAnswer(answer), answer))
 			}
 		case runtime.RoleModel:
 			var err error
-			if h[i], err = modelMessage(step, now); err != nil {
+			if h[i], err = modelMessage(step, &ids, now); err != nil {
 				return nil, err
 			}
 		}
@@ -86,7 +87,7 @@ func (h history) container() string {
 	return ""
 }
 
-func modelMessage(step runtime.Message, now time.Time) (message, error) {
+func modelMessage(step runtime.Message, ids *adapter.CallIDs, now time.Time) (message, error) {
 	msg := message{role: assistantRole, paused: step.Stop == runtime.StopContinue, unbound: step.StaleReasoning}
 	native := step.NativeFor(provider)
 	if native == nil {
@@ -110,7 +111,7 @@ func modelMessage(step runtime.Message, now time.Time) (message, error) {
 		msg.expired = err == nil && expiry.Before(now)
 	}
 	err = adapter.Patch(step, msg.blocks, isCall, func(block *adapter.Object, call runtime.Call) {
-		block.SetText("id", call.ID) // the API itself demands a portable one
+		block.SetText("id", ids.Restore(call, block.Text("id")))
 		block.SetText("name", call.Name)
 		block.Set("input", call.Args)
 	})
@@ -130,9 +131,9 @@ func promptBlocks(step runtime.Message) []adapter.Object {
 	return blocks
 }
 
-func resultBlock(answer runtime.Answer) adapter.Object {
+func resultBlock(id string, answer runtime.Answer) adapter.Object {
 	content := append([]adapter.Object{textBlock(answer.Content)}, mediaBlocks(answer.Media)...)
-	block := adapter.Texts("type", "tool_result", "tool_use_id", answer.ID).With("content", adapter.Array(content...))
+	block := adapter.Texts("type", "tool_result", "tool_use_id", id).With("content", adapter.Array(content...))
 	if answer.IsError {
 		block.Set("is_error", json.RawMessage("true"))
 	}

@@ -219,6 +219,19 @@ func TestChatStreamThatFailsBeforeItIsDone(t *testing.T) {
 	}
 }
 
+func TestChatServerThatAnswersWithNoStream(t *testing.T) {
+	const calls = `{"choices":[{"finish_reason":"tool_calls","message":{"tool_calls":[
+		{"id":"a","function":{"name":"f","arguments":"{}"}},{"id":"b","function":{"name":"f","arguments":"{}"}}]}}]}`
+	for body, want := range map[string]string{calls: "a:f{} b:f{}", `{"error":"The prompt is too long."}`: ""} {
+		server := conformance.NewServer(t, conformance.Chat, conformance.Turn{Status: http.StatusOK, Body: body})
+		model := toolopenai.NewChat(client(server.URL), openai.ChatCompletionNewParams{}, toolopenai.Stream(true))
+		reply, err := model.Generate(t.Context(), conformance.Request(conformance.Echo(t)))
+		if spelled(reply.Calls) != want || errors.Is(err, runtime.ErrContextFull) != (want == "") {
+			t.Errorf("reply %+v, error %v", reply, err)
+		}
+	}
+}
+
 func TestChatKeepsWhatLaterChunksUnsay(t *testing.T) {
 	reply := chatReply(t, `{"id":"c1","model":"m","choices":[{"delta":{"channel":"final","content":"Do "}}],"error":""}
 		{"choices":[{"delta":{"channel":"final","content":[{"type":"text","index":0,"text":"not "}]}}]}

@@ -1,7 +1,9 @@
 package toolopenai
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"iter"
@@ -120,7 +122,13 @@ func (x *exchange) events(requestErr error) iter.Seq2[[]byte, error] {
 			yield(nil, x.failure(requestErr))
 			return
 		}
-		decoder := ssestream.NewDecoder(x.response)
+		body := bufio.NewReader(x.response.Body)
+		if start, _ := body.Peek(1); string(start) == "{" { // the server has answered at once, and with no stream
+			data, err := io.ReadAll(body)
+			yield(data, cmp.Or(x.failure(err), x.reported(data)))
+			return
+		}
+		decoder := ssestream.NewDecoder(&http.Response{Header: x.response.Header, Body: io.NopCloser(body)})
 		for decoder.Next() {
 			data := bytes.TrimSpace(decoder.Event().Data)
 			err := x.reported(data)

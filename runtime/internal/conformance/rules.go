@@ -74,13 +74,13 @@ func (api *API) checkHistory(entries []entry) error {
 
 func (e entry) answers(c entry) bool { return e.id == c.id && (e.name == "" || e.name == c.name) }
 
-// checkCalls checks each call's name, arguments and ID. Anthropic takes only a
-// portable ID. The other APIs have servers that need an odd one of their own back.
+// checkCalls checks each call's name, arguments and ID. An ID must be portable,
+// unless it is the server's own, which some need back however odd it is.
 func (s *Server) checkCalls(r request) error {
 	own := map[string]bool{}
 	for _, turn := range s.played {
 		for _, c := range turn.Calls {
-			if c.ID != "" && !portable.MatchString(c.ID) && s.api.provider != schema.Anthropic {
+			if c.ID != "" && !portable.MatchString(c.ID) {
 				own[c.ID] = true
 			}
 		}
