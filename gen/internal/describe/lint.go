@@ -9,7 +9,6 @@ import (
 	"github.com/toolgen/toolgen/gen/internal/lint"
 	"github.com/toolgen/toolgen/gen/internal/model"
 	"github.com/toolgen/toolgen/internal/tree"
-	"github.com/toolgen/toolgen/internal/words"
 	"github.com/toolgen/toolgen/runtime/schema"
 )
 
@@ -130,9 +129,7 @@ func (r lintReader) node(s *tree.Schema) lint.Node[*tree.Schema] {
 			}
 			// The parameters of a function that is a tool by a blank declaration are all at the blank.
 			param.Go.Editable = from.Field.Pos.IsValid() && from.Field.Pos != r.tool.Pos
-			// A parameter's Go.Name may have been changed for generated code, and then its key differs.
-			isAsWritten := r.owners[from.Field] != nil || words.SnakeCase(param.Go.Name) == from.Key
-			if param.Go.Editable && isAsWritten {
+			if param.Go.Editable {
 				param.End = after(param.Pos, param.Go.Name)
 			}
 			r.noteOwner(from.Type)
@@ -152,7 +149,7 @@ func declaration(from origin, s *tree.Schema) lint.Declaration {
 		ForeignTags: from.ForeignTags,
 	}
 	if len(from.Path) > 0 {
-		d.Name = from.Path[len(from.Path)-1].Name
+		d.Name = from.Path[len(from.Path)-1].SourceName()
 	}
 	if t := from.Type.Innermost(); t.Kind == model.String && elements(s).Enum == nil {
 		for _, constant := range t.Constants {

@@ -51,7 +51,7 @@ func (at trail) into(t *model.Type, field *model.Field) trail {
 		at.owner, at.ownerPath = t, ""
 	}
 	at.field, at.goPath, at.ownerPath = field, join(at.goPath), join(at.ownerPath)
-	at.path += "." + field.Path[len(field.Path)-1].Name
+	at.path += "." + field.Path[len(field.Path)-1].SourceName()
 	if field.Pos.IsValid() {
 		at.pos = field.Pos
 	}

@@ -110,6 +110,29 @@ func TestRemediesWork(t *testing.T) {
 	t.Errorf("the findings never end:\n%s", source)
 }
 
+// Generated code has its own use for some names, and gives such a parameter another.
+func TestARemedyNamesAParameterAsItIsWritten(t *testing.T) {
+	m := scratch.New(t, "example.com/app")
+	m.Write("db/db.go", "package db\n\nfunc Rate(result string) int { return 0 }\n")
+	m.Write("app.go", `package app
+
+import "example.com/app/db"
+
+// Scores a match for the league table.
+//
+//tool:read
+var _ = db.Rate
+`)
+	packages, err := gen.Load(gen.Config{Dir: m.Dir}, ".")
+	if err != nil {
+		t.Fatal(err)
+	}
+	found := packages[0].Diagnostics
+	if len(found) != 1 || !strings.Contains(found[0].Message, "//tool:field result description") {
+		t.Errorf("got %v", found)
+	}
+}
+
 // A line above the blank would be a line above the tool, and not above its parameter.
 func TestRemedyForABlankDeclaration(t *testing.T) {
 	m := scratch.New(t, "example.com/app")
@@ -159,7 +182,7 @@ func Purge(billCode string, result int, slip Slip) {}
 		}
 	}
 	// Generated code has another name for result, so its end is not known.
-	if want := []string{"Größe", "//tool:read", "billCode"}; !slices.Equal(got, want) {
+	if want := []string{"Größe", "//tool:read", "billCode", "result"}; !slices.Equal(got, want) {
 		t.Errorf("got spans %q, want %q, in %v", got, want, packages[0].Diagnostics)
 	}
 }

@@ -90,7 +90,7 @@ func (b *builder) addParams(tool *model.Tool, fn *toolFunc) {
 			Go:       b.spell(t),
 			Variadic: fn.signature.Variadic() && param.index == fn.signature.Params().Len()-1,
 		}
-		path := []model.Step{{Name: p.Name, Pointer: isPointer(t)}}
+		path := []model.Step{{Name: p.Name, Param: param.name, Pointer: isPointer(t)}}
 		by := cmp.Or(n.Get(directive.Inject), b.typeDirective(t, directive.Inject))
 
 		switch {

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"go/token"
 	"slices"
 	"strings"
@@ -135,7 +136,7 @@ func (f *Field) BehindPointer() bool {
 func (f *Field) GoPath() string {
 	names := make([]string, len(f.Path))
 	for i, step := range f.Path {
-		names[i] = step.Name
+		names[i] = step.SourceName()
 	}
 	return strings.Join(names, ".")
 }
@@ -157,9 +158,13 @@ type RuleList struct {
 // A Step selects a field of a struct.
 type Step struct {
 	Name    string
+	Param   string // if the field holds a parameter, that one's name; see [Param]
 	Pointer bool
 	Access  *Access // nil for a field that can be selected by its name
 }
+
+// SourceName returns the name that the user's source has for s.
+func (s Step) SourceName() string { return cmp.Or(s.Param, s.Name) }
 
 // An Emptiness is a test for leaving a field out of a result.
 type Emptiness int
