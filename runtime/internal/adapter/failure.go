@@ -92,7 +92,7 @@ func (f *Failure) tooLong() bool {
 
 // mediaPattern matches the ways in which servers refuse an image or a file.
 var mediaPattern = anyOf(
-	`image|pdf|document|audio|video|\bmedia|mime|multi-?modal|\bvision|(\b|_)file`,
+	`image|pdf|documents?\b|audio|video|\bmedia|mime|multi-?modal|\bvision|(\b|_)file`,
 	`content\[\]\.type|should be 'Input text'`, // llama.cpp, for a part that is not text
 	`content must be a string`,                 // Groq, likewise
 	`contains an invalid argument`,             // Gemini, for a file that it cannot open
@@ -122,11 +122,12 @@ func anyOf(patterns ...string) *regexp.Regexp {
 	return regexp.MustCompile(`(?i)` + strings.Join(patterns, "|"))
 }
 
+var callerKind = regexp.MustCompile(`^(401|403|429)$|^rate_limit`)
+
 // aboutContent is false for a refusal of the caller rather than of the request.
 // A rate limit, for one, may well speak of too many tokens.
 func (f *Failure) aboutContent() bool {
-	return f.Status != http.StatusUnauthorized && f.Status != http.StatusForbidden &&
-		f.Status != http.StatusTooManyRequests
+	return !callerKind.MatchString(f.Kind())
 }
 
 var explainingKeys = []string{"error", "code", "type", "param", "message", "detail", "msg", "metadata", "raw"}

@@ -15,6 +15,7 @@ var Chat = &API{
 		"stop": runtime.StopDone, "tool_calls": runtime.StopDone, "function_call": runtime.StopDone,
 		"eos": runtime.StopDone, "eos_token": runtime.StopDone, "end_turn": runtime.StopDone, "STOP": runtime.StopDone,
 		"model_length": runtime.StopCutOff, "length": runtime.StopCutOff, "content_filter": runtime.StopRefused,
+		"normal": runtime.StopDone, "finished": runtime.StopDone, "model_context_window_exceeded": runtime.StopCutOff,
 		"abort": "", "error": "",
 	},
 	done:      "tool_calls",

@@ -43,6 +43,7 @@ func Run(t *testing.T, a Adapter) {
 		{"BadMedia", testBadMedia},
 		{"RefusedMedia", testRefusedMedia},
 		{"RefusedTurn", testRefusedTurn},
+		{"PassingFailure", testPassingFailure},
 		{"ForeignPause", testForeignPause},
 		{"Simulation", testSimulation},
 		{"ProviderError", testProviderError},

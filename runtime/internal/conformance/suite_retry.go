@@ -15,6 +15,10 @@ var turnRefusals = []string{
 	"The encrypted content gAAA...DQ== could not be verified.",
 	"Item with id 'rs_1' not found. Items are not persisted when `store` is set to false.",
 	"Invalid 'messages[2].tool_calls[0].id': string too long. Expected a string with maximum length 40",
+	"This model does not support assistant message prefill.",
+	"messages: text content blocks must be non-empty",
+	"Duplicate item found with id fc_1.",
+	"Unable to submit request because it must have a text parameter.",
 	"Corrupted thought signature.",
 	"Function call is missing a thought_signature in functionCall parts: `default_api:read_file`",
 	`Unknown name "id" at 'contents[1].parts[0].function_call': Cannot find field.`,
@@ -66,6 +70,22 @@ func testRefusalInStream(t *testing.T, s subject) {
 			if (err == nil) != mended || f.model.streamed.String() != answering.Text {
 				t.Errorf("%q after %d events: streamed %q, error %v", message, sent, f.model.streamed.String(), err)
 			}
+		}
+	}
+}
+
+// A failure that will pass must cost no media, whatever words it has.
+func testPassingFailure(t *testing.T, s subject) {
+	turns := []Turn{badRequest("Try again, or see our documentation.")}
+	if s.stream {
+		limit := object{"code": http.StatusTooManyRequests, "message": "Too many images a minute."}
+		turns = append(turns, Turn{events: 1, failure: with(s.API.failure, object{"error": limit})})
+	}
+	for _, turn := range turns {
+		f := s.start(t, Options{}, turn, answering)
+		req := WithMedia(Request(f.loop.Tools), []runtime.Media{PNG(8)}, nil)
+		if _, err := f.model.Generate(t.Context(), req); err == nil {
+			t.Errorf("asked again, with %s", f.server.last().body)
 		}
 	}
 }
