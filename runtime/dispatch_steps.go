@@ -20,9 +20,10 @@ import (
 type attempt struct {
 	*dispatch
 
-	// The caller's goroutine uses these two if it abandons the attempt.
-	stage atomic.Int32
-	write atomic.Pointer[write] // its entry in the ledger, if it has one
+	// The caller's goroutine may use these while the steps are running.
+	finished atomic.Bool // the steps have, on their own goroutine
+	stage    atomic.Int32
+	write    atomic.Pointer[write] // its entry in the ledger, if it has one
 
 	handler Handler
 	running *runningTool // nil unless the tool has started, with a scope

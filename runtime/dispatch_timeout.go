@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"runtime/debug"
+	"time"
 )
 
 // This file keeps the user's code from hanging or crashing the host.
@@ -51,42 +52,49 @@ func (d *dispatch) underTimeout(parent context.Context) *attempt {
 		return first
 	}
 
-	ctx, cancel := context.WithTimeout(parent, timeout)
-	defer cancel()
 	d.argsCopy = append(d.argsCopy[:0], d.Args...) // the caller may reuse its own
 	d.Args = d.argsCopy
-	var ready chan string
 	if d.beforeRun != nil {
-		ready = make(chan string)
-		first.handoff = &handoff{ready, make(chan permit, 1)}
-		defer close(first.handoff.proceed)
+		return d.withHandoff(parent, timeout)
 	}
-	done := make(chan struct{})
-	go first.inBackground(ctx, done)
+	// The steps end the context when they finish, so there is only one thing to wait for.
+	ctx, cancel := context.WithTimeout(parent, timeout)
+	go first.inBackground(ctx, cancel)
+	<-ctx.Done()
+	return d.stopWaiting(ctx)
+}
 
-	select {
-	case <-done:
-		return first
-	case <-ctx.Done():
-		return d.abandon(ctx, done)
-	case key := <-ready:
-		err := d.beforeRun(key)
-		// The clock starts again, or a slow checkpoint would use up the tool's time.
-		ctx, cancel = context.WithTimeout(parent, timeout)
-		defer cancel()
-		first.handoff.proceed <- permit{ctx, err}
-	}
-	select {
-	case <-done:
-		return first
-	case <-ctx.Done():
-		return d.abandon(ctx, done)
+// withHandoff is underTimeout for a call whose caller has a beforeRun.
+func (d *dispatch) withHandoff(parent context.Context, timeout time.Duration) *attempt {
+	h := &handoff{make(chan string), make(chan permit, 1)}
+	d.first.handoff = h
+	defer close(h.proceed)
+
+	ctx, cancel := context.WithTimeout(parent, timeout)
+	defer cancel()
+	done := make(chan struct{})
+	go d.first.inBackground(ctx, func() { close(done) })
+	for {
+		select {
+		case <-done:
+			return &d.first
+		case <-ctx.Done():
+			return d.stopWaiting(ctx)
+		case key := <-h.ready: // at most once
+			err := d.beforeRun(key)
+			// The clock starts again, or a slow checkpoint would use up the tool's time.
+			ctx, cancel = context.WithTimeout(parent, timeout)
+			defer cancel()
+			h.proceed <- permit{ctx, err}
+		}
 	}
 }
 
-func (a *attempt) inBackground(ctx context.Context, done chan<- struct{}) {
+// inBackground takes the steps, and then calls done, even if they exit the goroutine.
+func (a *attempt) inBackground(ctx context.Context, done func()) {
 	growStack(0)
-	defer close(done)
+	defer done()
+	defer a.finished.Store(true)
 	a.underPanicGuard(ctx)
 }
 
@@ -99,12 +107,11 @@ func growStack(i int) byte {
 	return frame[i]
 }
 
-// abandon gives up on the first attempt, whose context has ended.
-func (d *dispatch) abandon(ctx context.Context, done <-chan struct{}) *attempt {
-	select {
-	case <-done:
+// stopWaiting is for when the context of the first attempt has ended. It returns that
+// attempt if it has finished. Otherwise it abandons it, and returns one that says so.
+func (d *dispatch) stopWaiting(ctx context.Context) *attempt {
+	if d.first.finished.Load() {
 		return &d.first
-	default:
 	}
 	stage := d.first.stage.Swap(abandoned)
 	if stage == preparing || stage == rejected {

@@ -181,7 +181,6 @@ func Purge(billCode string, result int, slip Slip) {}
 			got = append(got, source[d.Pos.Offset:d.End.Offset])
 		}
 	}
-	// Generated code has another name for result, so its end is not known.
 	if want := []string{"Größe", "//tool:read", "billCode", "result"}; !slices.Equal(got, want) {
 		t.Errorf("got spans %q, want %q, in %v", got, want, packages[0].Diagnostics)
 	}
