@@ -21,8 +21,9 @@ var comparisons = []comparison{
 	{"Timeout and log off, against encoding/json", bare, plain},
 }
 
-// comparedPaths are those that the comparisons need.
-var comparedPaths = []*path{bare, guarded, validator, goSDK, plain}
+// comparedPaths are those that the comparisons need, and mcp-go, which is the fastest
+// peer that validates on some inputs.
+var comparedPaths = []*path{bare, guarded, validator, goSDK, mcpGo, plain}
 
 func dispatchSection(rounds int) error {
 	heading("One call", "Argument bytes in, result text out, in µs (allocations). Medium and large are echoed. "+

@@ -37,13 +37,13 @@ var (
 	guarded   = &path{"toolgen, default guards and a JSON log", true, true, toolgen(guardedOptions)}
 	validator = &path{"jsonschema/v5, then encoding/json", true, false, validateThenDecode}
 	goSDK     = &path{"MCP go-sdk, typed tool", true, false, goSDKTool(true)}
+	mcpGo     = &path{"mcp-go, with its JSON-RPC parsing", true, false, mcpGoTool}
 	plain     = &path{"encoding/json", false, false, decodeOnly}
 
 	paths = []*path{
 		bare, guarded, validator, goSDK,
 		{"MCP go-sdk, result not validated", true, false, goSDKTool(false)},
-		{"mcp-go, with its JSON-RPC parsing", true, false, mcpGoTool},
-		plain,
+		mcpGo, plain,
 		{"eino", false, false, einoTool},
 	}
 
