@@ -40,8 +40,8 @@ var (
 	// docstring matches the start of the part that lists arguments and results.
 	docstring  = regexp.MustCompile(`(?i)\b(args|arguments|parameters|params|returns?|raises):|[:@]param\b`)
 	apiVersion = regexp.MustCompile(`^v\d+$`)
-	// atOnce is made of generic words, but says how a batch behaves.
-	atOnce = regexp.MustCompile(`(?i)\bin (a single|one) (request|call|operation)\b`)
+	// manner is made of generic words, but says how a tool acts: as one batch, or for ever.
+	manner = regexp.MustCompile(`(?i)\b(in (a single|one) (request|call|operation)|for good)\b`)
 )
 
 func vagueDescription(p *pass) {
@@ -143,7 +143,7 @@ func (s *scale) unspokenNameWords() int {
 func (s *scale) weighDescription(text string) {
 	s.inOrder = opensAsOrder.MatchString(text)
 	text = preamble.ReplaceAllString(text, "$1") // a label may be news
-	text = boilerplate.ReplaceAllString(atOnce.ReplaceAllString(text, "atomically"), " ")
+	text = boilerplate.ReplaceAllString(manner.ReplaceAllString(text, "manner"), " ")
 	details := ""
 	if at := docstring.FindStringIndex(text); at != nil {
 		text, details = text[:at[0]], text[at[0]:]
