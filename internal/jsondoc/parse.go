@@ -12,8 +12,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// MaxDepth bounds the nesting of a document, so that code may recurse over one.
-const MaxDepth = 200
+// maxDepth bounds the nesting of a document, so that code may recurse over one.
+const maxDepth = 200
 
 // An Error is a fault at one place in a document.
 type Error struct {
@@ -113,8 +113,8 @@ func (p *parser) value() (*Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.dec.StackDepth() > MaxDepth {
-		return nil, Errorf(pos, "nested more than %d levels deep", MaxDepth)
+	if p.dec.StackDepth() > maxDepth {
+		return nil, Errorf(pos, "nested more than %d levels deep", maxDepth)
 	}
 	switch first.Kind() {
 	case '{':
