@@ -8,7 +8,7 @@ import (
 // Help returns the table as text for a terminal.
 func Help() string {
 	var out strings.Builder
-	for _, group := range groups {
+	for _, group := range table {
 		fmt.Fprintf(&out, "\n%s\n\n%s\n", strings.ToUpper(group.Title), wrap(group.Note, ""))
 		for _, spec := range group.Specs {
 			fmt.Fprintf(&out, "  %-32s on a %s\n%s", spec.Usage(), spec.On, wrap(spec.Help, "      "))

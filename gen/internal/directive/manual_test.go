@@ -21,7 +21,7 @@ func TestManual(t *testing.T) {
 	}
 	prose, _, _ := strings.Cut(string(text), start)
 	want := prose + start + "\n`toolgen help directives` prints the same.\n"
-	for _, group := range groups {
+	for _, group := range table {
 		want += fmt.Sprintf("\n### %s\n\n%s\n| Directive | On a | Meaning |\n|---|---|---|\n",
 			group.Title, wrap(group.Note, ""))
 		for _, spec := range group.Specs {

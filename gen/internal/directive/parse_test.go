@@ -26,7 +26,7 @@ func TestMayHold(t *testing.T) {
 // FuzzComment checks that any comment is read without a panic, and that no line
 // meant as a directive is dropped in silence.
 func FuzzComment(f *testing.F) {
-	for _, group := range groups {
+	for _, group := range table {
 		for _, spec := range group.Specs {
 			f.Add(spec.Usage())
 		}

@@ -116,8 +116,8 @@ type Group struct {
 	Specs []Spec
 }
 
-// groups is the table: it lists every directive.
-var groups = []Group{
+// table lists every directive.
+var table = []Group{
 	{
 		Title: "Tools",
 		Note: "Exactly one of read, write and destructive makes a function, method or interface method a tool, " +
@@ -216,7 +216,7 @@ var (
 )
 
 func init() {
-	for _, group := range groups {
+	for _, group := range table {
 		for _, spec := range group.Specs {
 			specs[spec.Name] = spec
 			names = append(names, string(spec.Name))
