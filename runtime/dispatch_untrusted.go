@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/toolgen/toolgen/runtime/internal/mediatype"
 )
 
 // An Answer is a [Result] as it goes to a model. It belongs in the provider's
@@ -32,13 +34,13 @@ func (r Result) Answer() Answer {
 	return a
 }
 
+// isTextType reports whether a file may reach a model as text. That is what the adapters
+// send as text, and what another client might: an email, or a bare "text".
 func isTextType(mimeType string) bool {
 	base, _, _ := strings.Cut(strings.ToLower(mimeType), ";")
 	base = strings.TrimSpace(base)
-	kind, format, _ := strings.Cut(base, "/")
-	format = format[strings.LastIndexAny(format, "+-")+1:] // as in ld+json and x-yaml
-	isTextFormat := slices.Contains([]string{"json", "ndjson", "xml", "yaml"}, format)
-	return kind == "text" || kind == "message" || (kind == "application" && isTextFormat)
+	family, _, _ := strings.Cut(base, "/")
+	return mediatype.IsText(base) || family == "text" || family == "message"
 }
 
 const (

@@ -10,12 +10,12 @@ import (
 	"image/png"
 	"io"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/internal/mediatype"
 )
 
 // A file is what the bytes of some media show. Every request inspects all the
@@ -33,14 +33,11 @@ func (f file) isImage() bool { return strings.HasPrefix(f.kind, "image/") }
 // recognized are the types that inspect finds whatever the label says.
 var recognized = []string{JPEG, PNG, GIF, WebP, PDF}
 
-// textType must match no type that the registry leaves unwrapped in an untrusted result.
-var textType = regexp.MustCompile(`^text/|^application/(.*[+-])?(json|ndjson|xml|yaml)$`)
-
 func inspect(m runtime.Media) file {
 	data, declared := m.Data, declaredType(m)
 	f := file{size: base64.StdEncoding.EncodedLen(len(data))}
 	detected := http.DetectContentType(data)
-	isText := textType.MatchString(declared)
+	isText := mediatype.IsText(declared)
 	switch {
 	case len(data) == 0:
 	case isText && utf8.Valid(data):
