@@ -82,18 +82,20 @@ func scrubResult(content string, secrets []string) string {
 	if len(secrets) == 0 {
 		return content
 	}
-	text := []byte(content)
-	if kind := jsontext.Value(text).Kind(); (kind != '{' && kind != '[') || !jsontext.Value(text).IsValid() {
-		return scrub.Text(content, secrets)
-	}
-	// One search of the whole is enough to clear most results.
-	if scrub.Text(content, secrets) == content {
+	asText := scrub.Text(content, secrets)
+	if asText == content { // as for most results
 		return content
 	}
+	text := jsontext.Value(content)
+	isContainer := text.Kind() == '{' || text.Kind() == '['
+	if !isContainer || !text.IsValid() {
+		return asText
+	}
+
 	var out []byte
 	copied := 0
 	for token, isKey := range scalarTokens(text) {
-		value := text[token.start:token.end]
+		value := []byte(text[token.start:token.end])
 		if value[0] == '"' {
 			value, _ = jsontext.AppendUnquote(nil, value) // it is valid
 		}
