@@ -70,8 +70,7 @@ func (l *Ledger) Usage() Usage {
 }
 
 func (l *Ledger) overBudget() bool {
-	spent := l.Usage()
-	return l.budget > 0 && spent.Input+spent.Output >= l.budget
+	return l.budget > 0 && l.Usage().total() >= l.budget
 }
 
 // NewPrompt records that the user has spoken again, and so may mean a write to be

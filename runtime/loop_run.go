@@ -149,7 +149,7 @@ const boundCalls, boundRepeats = "calls", "repeats"
 
 var boundErrors = map[string]error{boundCalls: ErrMaxCalls, boundRepeats: ErrNoProgress}
 
-func (r *run) tokensLeft() int { return r.MaxTokens - r.usage.Input - r.usage.Output }
+func (r *run) tokensLeft() int { return r.MaxTokens - r.usage.total() }
 
 // finished reports whether the work on the latest prompt is over, well or badly.
 func (r *run) finished() bool {

@@ -87,7 +87,7 @@ func (r *run) generate(ctx context.Context, messages []Message) (Reply, error) {
 
 // keepInterrupted records what is left of a turn that did not end, if anything is.
 func (r *run) keepInterrupted(partial Reply) {
-	if partial.Text == "" && partial.Usage.Input+partial.Usage.Output == 0 {
+	if partial.Text == "" && partial.Usage.total() == 0 {
 		r.emit(Event{Kind: EventTurnEnd, Stop: StopInterrupted})
 		return
 	}

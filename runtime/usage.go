@@ -15,6 +15,9 @@ type Usage struct {
 	CacheUnreported bool `json:"cache_unreported,omitempty"`
 }
 
+// total is what a budget of tokens counts.
+func (u Usage) total() int { return u.Input + u.Output }
+
 // Add returns the total of u and v.
 func (u Usage) Add(v Usage) Usage {
 	return Usage{
