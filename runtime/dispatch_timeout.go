@@ -161,16 +161,16 @@ func (a *attempt) askCaller(ctx context.Context, key string) permit {
 
 // underPanicGuard takes the steps, and turns a panic of the user's code into the result.
 func (a *attempt) underPanicGuard(ctx context.Context) {
-	finished := false
+	tookSteps := false
 	defer func() {
 		// A flag tells, since recover returns nil for runtime.Goexit. A panic of the
 		// caller's own goes on to the caller.
-		if !finished && a.stage.Load() != inHost {
+		if !tookSteps && a.stage.Load() != inHost {
 			a.panicked(&PanicError{Value: recover(), Stack: debug.Stack()})
 		}
 	}()
 	a.result.Err = a.takeSteps(ctx)
-	finished = true
+	tookSteps = true
 }
 
 func (a *attempt) panicked(cause *PanicError) {

@@ -33,6 +33,7 @@ type Decision struct {
 func (d *Decision) declines() bool { return d != nil && !d.Approve && d.Result == "" }
 
 // hold records that c waits for approval, for the reasons that dispatch has given.
+// It reads the arguments afresh, as a middleware may have changed those in why.
 func (r *run) hold(c *callState, why *Error) {
 	h := &Hold{
 		CallID: c.sent.ID, Args: unstarted(c.target).canonical(), Contract: c.target.tool.contract(),
