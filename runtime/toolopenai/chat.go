@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -57,8 +56,10 @@ func (m *ChatModel) Generate(ctx context.Context, req runtime.Request) (runtime.
 
 // reasoningMissing matches how DeepSeek and Kimi refuse a turn without reasoning, such
 // as another provider's or one that was stopped. Other servers refuse the field itself.
-var reasoningMissing = regexp.MustCompile(`(?i)(missing|must include) .?reasoning_content` +
-	`|reasoning.content.{0,40}(is missing|must be passed back)`)
+var reasoningMissing = adapter.AnyOf(
+	`(missing|must include) .?reasoning_content`,
+	`reasoning.content.{0,40}(is missing|must be passed back)`,
+)
 
 func (m *ChatModel) ask(ctx context.Context, req runtime.Request) (runtime.Reply, error) {
 	if m.err != nil {

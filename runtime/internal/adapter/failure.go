@@ -5,7 +5,6 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -37,7 +36,7 @@ func (f *Failure) Unwrap() error { return f.Err }
 // Is lets [errors.Is] find [runtime.ErrContextFull].
 func (f *Failure) Is(target error) bool { return target == runtime.ErrContextFull && f.tooLong() }
 
-var errorCode = regexp.MustCompile(`^([A-Za-z_]{1,40}|\d{3})$`)
+var errorCode = newPattern(`^([A-Za-z_]{1,40}|\d{3})$`)
 
 // Kind returns one of a few words for the failure, to count it by: its HTTP
 // status, or within a stream the provider's code. It is "" if there is neither.
@@ -50,7 +49,7 @@ func (f *Failure) Kind() string {
 		report = inner
 	}
 	for _, key := range []string{"code", "type"} {
-		if code := strings.Trim(string(report.Get(key)), `"`); errorCode.MatchString(code) {
+		if code := strings.Trim(string(report.Get(key)), `"`); errorCode.matches(code) {
 			return code
 		}
 	}
@@ -59,7 +58,7 @@ func (f *Failure) Kind() string {
 
 // tooLongPattern matches the ways in which servers say that a request is too
 // long. Few have a code for it, and a gateway passes on another's words.
-var tooLongPattern = anyOf(
+var tooLongPattern = AnyOf(
 	`context_?(length|window)_?exceeded`,                                      // OpenAI, LiteLLM
 	`exceed_context_size`,                                                     // llama.cpp
 	`(prompt|input) (is )?too long`,                                           // Anthropic, Bedrock, Ollama
@@ -87,11 +86,11 @@ func (f *Failure) tooLong() bool {
 	if f.Status == http.StatusRequestEntityTooLarge {
 		return true
 	}
-	return f.aboutContent() && tooLongPattern.MatchString(f.explanation())
+	return f.aboutContent() && tooLongPattern.matches(f.explanation())
 }
 
 // mediaPattern matches the ways in which servers refuse an image or a file.
-var mediaPattern = anyOf(
+var mediaPattern = AnyOf(
 	`image|pdf|documents?\b|audio|video|\bmedia|mime|multi-?modal|\bvision|(\b|_)file`,
 	`content\[\]\.type|should be 'Input text'`, // llama.cpp, for a part that is not text
 	`content must be a string`,                 // Groq, likewise
@@ -99,7 +98,7 @@ var mediaPattern = anyOf(
 )
 
 // turnPattern matches the ways in which servers refuse something in a saved turn.
-var turnPattern = anyOf(
+var turnPattern = AnyOf(
 	`\b(messages|input|contents)(\.|\[)\d`,             // any that names a place in the history
 	"thinking`? block|prefix_mismatch|message prefill", // Anthropic
 	`encrypted.content`,                                // OpenAI and Anthropic
@@ -112,22 +111,18 @@ var turnPattern = anyOf(
 
 // Blames reports whether err is a provider's refusal, in words that cause matches.
 // A local server may refuse with the status 500, and any server within a stream.
-func Blames(err error, cause *regexp.Regexp) bool {
+func Blames(err error, cause Pattern) bool {
 	f, ok := errors.AsType[*Failure](err)
 	refused := ok && http.StatusOK <= f.Status && f.Status <= http.StatusInternalServerError
-	return refused && f.aboutContent() && !f.tooLong() && cause.MatchString(f.explanation())
+	return refused && f.aboutContent() && !f.tooLong() && cause.matches(f.explanation())
 }
 
-func anyOf(patterns ...string) *regexp.Regexp {
-	return regexp.MustCompile(`(?i)` + strings.Join(patterns, "|"))
-}
-
-var callerKind = regexp.MustCompile(`^(401|403|429)$|^rate_limit`)
+var callerKind = newPattern(`^(401|403|429)$|^rate_limit`)
 
 // aboutContent is false for a refusal of the caller rather than of the request.
 // A rate limit, for one, may well speak of too many tokens.
 func (f *Failure) aboutContent() bool {
-	return !callerKind.MatchString(f.Kind())
+	return !callerKind.matches(f.Kind())
 }
 
 var explainingKeys = []string{"error", "code", "type", "param", "message", "detail", "msg", "metadata", "raw"}
@@ -160,7 +155,7 @@ func (f *Failure) explanation() string {
 }
 
 // credentialName matches the headers and query parameters that hold a credential.
-var credentialName = regexp.MustCompile(`(?i)authorization|key$|token$|secret$|signature$|^sig$|^code$`)
+var credentialName = newPattern(`(?i)authorization|key$|token$|secret$|signature$|^sig$|^code$`)
 
 // credentials returns those of the request. Some servers quote a key that they
 // refuse, and the error of a failed connection quotes the URL.
@@ -168,7 +163,7 @@ func (f *Failure) credentials() []string {
 	var found []string
 	add := func(fields map[string][]string) {
 		for name, values := range fields {
-			if !credentialName.MatchString(name) {
+			if !credentialName.matches(name) {
 				continue
 			}
 			for _, value := range values {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
-	"regexp"
 	"slices"
 
 	"github.com/toolgen/toolgen/runtime"
@@ -114,7 +113,7 @@ func (r *requester) resumed(messages []runtime.Message) []runtime.Message {
 }
 
 // canMend reports whether err is a refusal for the given cause, and asking again is safe.
-func (r *requester) canMend(err error, cause *regexp.Regexp) bool {
+func (r *requester) canMend(err error, cause Pattern) bool {
 	return Blames(err, cause) && !r.hasText()
 }
 
