@@ -80,14 +80,15 @@ func (h *history) endsWithModel() bool {
 }
 
 func (h *history) add(step runtime.Message) error {
-	if step.Role == runtime.RoleModel {
-		return h.addTurn(step)
-	}
 	var parts []adapter.Object
-	for i, answer := range step.Answers {
-		parts = append(parts, h.responsePart(answer, i < len(h.hasID) && h.hasID[i]))
-	}
-	if step.Role == runtime.RoleUser {
+	switch step.Role {
+	case runtime.RoleModel:
+		return h.addTurn(step)
+	case runtime.RoleTool:
+		for i, answer := range step.Answers {
+			parts = append(parts, h.responsePart(answer, i < len(h.hasID) && h.hasID[i]))
+		}
+	case runtime.RoleUser:
 		parts = mediaParts(step.Media)
 		if text := paragraphs(step.Text, h.complaint); !adapter.Blank(text) {
 			parts = append(parts, adapter.Texts("text", text))
