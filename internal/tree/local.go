@@ -6,6 +6,7 @@ import (
 	"regexp/syntax"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // forLocalServer returns s as Ollama and llama.cpp can best use it. Ollama
@@ -85,7 +86,7 @@ func llamaCarries(s *Schema, k keyword) bool {
 		count, _ := strconv.Atoi(k.value)
 		return count < tooManyRepeats
 	case "pattern":
-		knownSyntax := llamaPattern.MatchString(k.value) && !llamaFlags.MatchString(k.value)
+		knownSyntax := llamaPattern().MatchString(k.value) && !llamaFlags().MatchString(k.value)
 		return knownSyntax && !patternHas(k.value, admitsUnescaped)
 	}
 	return true
@@ -93,16 +94,18 @@ func llamaCarries(s *Schema, k keyword) bool {
 
 // llamaPattern matches the patterns that keep to the syntax which llama.cpp
 // converts faithfully. It refuses some of the rest, and hangs on a stray "]".
-var llamaPattern = regexp.MustCompile(`^\^(?:` + strings.Join([]string{
-	`[^\\"^$.\[\]{}(\x00-\x1f]`,  // a literal, a quantifier, "|" or ")"
-	`\\[.()\[\]{}|+*?^$]`,        // an escaped operator
-	`\[[^\\"^\[\]][^\\"\[\]]*\]`, // a class with no escape or negation
-	`\{[0-9]+(?:,[0-9]*)?\}`,     // a count
-	`\((?:\?:)?`,                 // the start of a group
-}, "|") + `)*\$$`)
+var llamaPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\^(?:` + strings.Join([]string{
+		`[^\\"^$.\[\]{}(\x00-\x1f]`,  // a literal, a quantifier, "|" or ")"
+		`\\[.()\[\]{}|+*?^$]`,        // an escaped operator
+		`\[[^\\"^\[\]][^\\"\[\]]*\]`, // a class with no escape or negation
+		`\{[0-9]+(?:,[0-9]*)?\}`,     // a count
+		`\((?:\?:)?`,                 // the start of a group
+	}, "|") + `)*\$$`)
+})
 
 // llamaFlags matches lazy quantifiers, flags and named groups, which it misreads.
-var llamaFlags = regexp.MustCompile(`[*+?}]\?|\(\?[^:]`)
+var llamaFlags = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[*+?}]\?|\(\?[^:]`) })
 
 // admitsUnescaped reports whether re is a class with a character that JSON must
 // escape. llama.cpp would let the model write that character bare.

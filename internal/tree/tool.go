@@ -4,7 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"regexp"
+	"strings"
 
 	"github.com/toolgen/toolgen/runtime/schema"
 )
@@ -22,11 +22,22 @@ type Tool struct {
 	Examples    []string // arguments, as compact JSON
 }
 
-var portableName = regexp.MustCompile(`^[a-zA-Z_][a-zA-Z0-9_-]{0,63}$`)
+// isPortable reports whether name fits ^[a-zA-Z_][a-zA-Z0-9_-]{0,63}$. Every program
+// asks as it starts, and compiling that pattern takes far longer than the checks do.
+func isPortable(name string) bool {
+	const (
+		first = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
+		rest  = first + "0123456789-"
+	)
+	if name == "" || len(name) > 64 {
+		return false
+	}
+	return strings.Contains(first, name[:1]) && strings.TrimLeft(name, rest) == ""
+}
 
 // CheckName returns an error unless every provider accepts name for a tool.
 func CheckName(name string) error {
-	if !portableName.MatchString(name) {
+	if !isPortable(name) {
 		return fmt.Errorf("%q is not a tool name that every provider accepts: "+
 			"use up to 64 ASCII letters, digits, _ and -, starting with a letter or _", name)
 	}
