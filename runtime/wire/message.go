@@ -27,41 +27,45 @@ func protobufWriter(t reflect.Type) reflectiveWriter {
 		return func(w *Writer, v reflect.Value) { w.string(stringOf(v)) }
 	case !isMessage:
 		return nil
-	case wellKnownMessages[pkg] != nil:
-		return wellKnownMessages[pkg]
+	case pkg == "timestamppb":
+		return writeTimestampMessage
+	case pkg == "durationpb":
+		return writeDurationMessage
+	case pkg == "fieldmaskpb":
+		return writeFieldMaskMessage
+	case pkg == "wrapperspb":
+		return writeWrapperMessage
+	case pkg == "structpb":
+		return writeStructMessage
+	case pkg == "anypb": // only protojson can look inside
+		return needsGeneratedWriter
 	case strings.HasPrefix(t.Field(0).Tag.Get("protogen"), "opaque"):
 		return needsGeneratedWriter
 	}
 	return writeMessageFields
 }
 
-// wellKnownMessages has the writers of protobuf's well-known types, by package. It
-// is set in init, because they lead back to it.
-var wellKnownMessages map[string]reflectiveWriter
+func writeTimestampMessage(w *Writer, v reflect.Value) {
+	if w.Converted(pointerTo(v).(interface{ CheckValid() error }).CheckValid()) {
+		w.string(FormatTimestamp(time.Unix(intField(v, "Seconds"), intField(v, "Nanos"))))
+	}
+}
 
-func init() {
-	wellKnownMessages = map[string]reflectiveWriter{
-		"timestamppb": func(w *Writer, v reflect.Value) {
-			if w.Converted(pointerTo(v).(interface{ CheckValid() error }).CheckValid()) {
-				w.string(FormatTimestamp(time.Unix(intField(v, "Seconds"), intField(v, "Nanos"))))
-			}
-		},
-		"durationpb": func(w *Writer, v reflect.Value) {
-			if d, err := JoinDuration(intField(v, "Seconds"), int32(intField(v, "Nanos"))); w.Converted(err) {
-				WriteDuration(w, &d)
-			}
-		},
-		"fieldmaskpb": func(w *Writer, v reflect.Value) {
-			w.string(FormatFieldMask(v.FieldByName("Paths").Interface().([]string)))
-		},
-		"wrapperspb": func(w *Writer, v reflect.Value) { writeInMessage(w, v.FieldByName("Value")) },
-		"structpb": func(w *Writer, v reflect.Value) {
-			text, err := pointerTo(v).(json.Marshaler).MarshalJSON()
-			if w.Converted(err) {
-				w.JSON(text)
-			}
-		},
-		"anypb": needsGeneratedWriter, // only protojson can look inside
+func writeDurationMessage(w *Writer, v reflect.Value) {
+	if d, err := JoinDuration(intField(v, "Seconds"), int32(intField(v, "Nanos"))); w.Converted(err) {
+		WriteDuration(w, &d)
+	}
+}
+
+func writeFieldMaskMessage(w *Writer, v reflect.Value) {
+	w.string(FormatFieldMask(v.FieldByName("Paths").Interface().([]string)))
+}
+
+func writeWrapperMessage(w *Writer, v reflect.Value) { writeInMessage(w, v.FieldByName("Value")) }
+
+func writeStructMessage(w *Writer, v reflect.Value) {
+	if text, err := pointerTo(v).(json.Marshaler).MarshalJSON(); w.Converted(err) {
+		w.JSON(text)
 	}
 }
 
