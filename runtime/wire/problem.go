@@ -4,6 +4,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // A Problem is something wrong with one value, or a repair made to it.
@@ -116,9 +118,7 @@ func (r *Reader) path() string {
 	return path.String()
 }
 
-var pointerEscaper = strings.NewReplacer("~", "~0", "/", "~1")
-
-func pointerStep(key string) string { return "/" + pointerEscaper.Replace(key) }
+func pointerStep(key string) string { return string(jsontext.Pointer("").AppendToken(key)) }
 
 // clip cuts text to about limit bytes, between characters.
 func clip(text string, limit int) string {
