@@ -65,8 +65,8 @@ var (
 // isPaging takes a key in lower case and without "_" and "-".
 func isPaging(name []byte) bool {
 	is := func(word string) bool { return string(name) == word }
-	startsWith := func(word string) bool { return len(name) >= len(word) && string(name[:len(word)]) == word }
-	endsWith := func(word string) bool { return len(name) >= len(word) && string(name[len(name)-len(word):]) == word }
+	startsWith := func(word string) bool { return bytes.HasPrefix(name, []byte(word)) }
+	endsWith := func(word string) bool { return bytes.HasSuffix(name, []byte(word)) }
 	return slices.ContainsFunc(pagingNames, is) ||
 		slices.ContainsFunc(pagingPrefixes, startsWith) ||
 		slices.ContainsFunc(pagingSuffixes, endsWith)
