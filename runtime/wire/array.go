@@ -58,7 +58,7 @@ func (r *Reader) endArray(f *frame) {
 		r.problem(fmt.Sprintf("expected %s, got %s", expectation(node, false), plural(count, "item")))
 	}
 	if f.unique {
-		if r.valid() {
+		if r.Accepted() {
 			r.checkUnique(node.Items, text, r.elements[f.elementsStart:])
 		}
 		r.elements = r.elements[:f.elementsStart]

@@ -12,16 +12,17 @@ import "strings"
 //		r.Converted(err)
 //	}
 
-// Null takes the current value if it is a null that the schema allows, and
-// reports whether it did.
-func (r *Reader) Null() bool { return r.null() }
-
-// Accepted reports whether the value just read, and all within it, fits its schema.
-func (r *Reader) Accepted() bool { return r.valid() }
-
-// Converted refuses the value just read if its conversion has failed. The model
-// reads the error, unless the value is secret.
-func (r *Reader) Converted(err error) { r.unmarshaled(err) }
+// Converted refuses the value just read if the user's code, a conversion or an Unmarshal
+// method, has failed on it. The model reads the error, unless the value is secret.
+func (r *Reader) Converted(err error) {
+	switch {
+	case err == nil:
+	case r.secret: // a parser may quote any part of its input
+		r.refuseFor("a valid value", "")
+	default:
+		r.userProblem("expected a valid value: " + err.Error())
+	}
+}
 
 // Converted fails the result if a conversion has failed, and reports whether there
 // is a value to write.
@@ -52,7 +53,7 @@ func (r *Reader) Oneof(alreadySet bool, keys ...string) {
 // "required" of a validate tag does.
 func NotZero[T comparable](r *Reader, v *T) {
 	var zero T
-	if *v == zero && r.valid() {
+	if *v == zero && r.Accepted() {
 		r.refuseFor("a value other than zero", "")
 	}
 }

@@ -17,7 +17,7 @@ type number struct {
 	small bool    // text is an integer, and float holds it exactly
 }
 
-// number takes the current value as a number. Unless r is valid afterwards, the
+// number takes the current value as a number. Unless the value is accepted, the
 // result means nothing.
 func (r *Reader) number() (n number) {
 	if !r.is('0') {

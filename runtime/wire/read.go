@@ -53,7 +53,7 @@ func ReadInt[T signed](r *Reader, v *T) {
 		value, err = strconv.ParseInt(string(n.text), 10, 64)
 	}
 	*v = T(value)
-	if fits := err == nil && int64(*v) == value; !fits && r.valid() {
+	if fits := err == nil && int64(*v) == value; !fits && r.Accepted() {
 		least := int64(-1) << (reflect.TypeFor[T]().Bits() - 1)
 		r.refuseFor(fmt.Sprintf("an integer from %d to %d", least, ^least), cannotHold)
 	}
@@ -63,7 +63,7 @@ func ReadInt[T signed](r *Reader, v *T) {
 func ReadUint[T unsigned](r *Reader, v *T) {
 	value, err := strconv.ParseUint(string(r.number().text), 10, 64)
 	*v = T(value)
-	if fits := err == nil && uint64(*v) == value; !fits && r.valid() {
+	if fits := err == nil && uint64(*v) == value; !fits && r.Accepted() {
 		r.refuseFor(fmt.Sprintf("an integer from 0 to %d", uint64(^T(0))), cannotHold)
 	}
 }
@@ -87,7 +87,7 @@ func ReadFloat32[T ~float32](r *Reader, v *T) {
 func (r *Reader) checkFloat(value float64, round func(float64) float64) {
 	on := func(bound *tree.Number) bool { return bound != nil && round(bound.Float) == value }
 	switch {
-	case !r.valid():
+	case !r.Accepted():
 	case math.IsInf(value, 0):
 		r.refuse(cannotHold)
 	case on(r.node.ExclusiveMinimum) || on(r.node.ExclusiveMaximum):
@@ -120,7 +120,7 @@ func convertBytes[To, From ~byte](from []From) []To {
 func ReadTime(r *Reader, v *time.Time) {
 	value, err := time.Parse(time.RFC3339, strings.ToUpper(r.string()))
 	*v = value
-	if err != nil && r.valid() {
+	if err != nil && r.Accepted() {
 		r.refuseFor("a date-time that is not a leap second", cannotHold)
 	}
 }
@@ -129,7 +129,7 @@ func ReadTime(r *Reader, v *time.Time) {
 func ReadDuration(r *Reader, v *time.Duration) {
 	value, err := time.ParseDuration(r.string())
 	*v = value
-	if err != nil && r.valid() {
+	if err != nil && r.Accepted() {
 		r.refuseFor("a duration of under 290 years", cannotHold)
 	}
 }
@@ -155,27 +155,16 @@ func ReadRaw[T ~[]byte](r *Reader, v *T) {
 // ReadText reads a string through v's UnmarshalText.
 func ReadText[P encoding.TextUnmarshaler](r *Reader, v P) {
 	text := r.string()
-	if r.valid() {
-		r.unmarshaled(v.UnmarshalText([]byte(text)))
+	if r.Accepted() {
+		r.Converted(v.UnmarshalText([]byte(text)))
 	}
 }
 
 // ReadJSON reads a value, once checked and repaired, through v's UnmarshalJSON.
 func ReadJSON[P json.Unmarshaler](r *Reader, v P) {
 	text := r.appendValue(nil)
-	if r.valid() {
-		r.unmarshaled(v.UnmarshalJSON(text))
-	}
-}
-
-// unmarshaled refuses the value just taken if the user's code has returned an error for it.
-func (r *Reader) unmarshaled(err error) {
-	switch {
-	case err == nil:
-	case r.secret: // a parser may quote any part of its input
-		r.refuseFor("a valid value", "")
-	default:
-		r.userProblem("expected a valid value: " + err.Error())
+	if r.Accepted() {
+		r.Converted(v.UnmarshalJSON(text))
 	}
 }
 
@@ -183,7 +172,7 @@ func (r *Reader) unmarshaled(err error) {
 // field with the ",string" option, and of an integer that is a map's key.
 func ReadQuoted[T any](r *Reader, v *T, read func(*Reader, *T)) {
 	inner := []byte(r.string())
-	if !r.valid() {
+	if !r.Accepted() {
 		return
 	}
 	// The schema's pattern has settled the kind, but not a string's escapes.
@@ -198,7 +187,7 @@ func ReadQuoted[T any](r *Reader, v *T, read func(*Reader, *T)) {
 
 // ReadPointer reads a value that may be null, which leaves *v nil, with read.
 func ReadPointer[P ~*T, T any](r *Reader, v *P, read func(*Reader, *T)) {
-	if !r.null() {
+	if !r.Null() {
 		read(r, New(v))
 	}
 }
@@ -237,7 +226,7 @@ func ReadMap[M ~map[K]V, K comparable, V any](
 	m, e := M{}, new(entry)
 	for r.BeginObject(); r.NextKey(); *e = (entry{}) {
 		readKey(r, &e.key)
-		if _, duplicate := m[e.key]; duplicate && r.valid() {
+		if _, duplicate := m[e.key]; duplicate && r.Accepted() {
 			r.duplicateKey()
 		}
 		r.entryValue()

@@ -26,7 +26,7 @@ type Reader struct {
 	//     a value, it is still unread, and checkUnread takes it.
 	//   - A value that is refused is passed over whole, so reading goes on at the next.
 	//   - Once a value has been taken, the fields of the current value describe it
-	//     until the next token is read. So valid, Validate and the refusals of the
+	//     until the next token is read. So Accepted, Validate and the refusals of the
 	//     Read functions apply to it, also if it was an object or an array.
 	//   - There is a frame for each loop that the caller is in, even one over a
 	//     refused value. The frames spell the path of the current value.
@@ -212,16 +212,16 @@ func (r *Reader) is(want kind) bool {
 	return r.kind == want || r.convert(want)
 }
 
-// null takes the current value if it is a null that the schema allows, and
+// Null takes the current value if it is a null that the schema allows, and
 // reports whether it did.
-func (r *Reader) null() bool {
+func (r *Reader) Null() bool {
 	null := r.kind == 'n' && r.nullable
 	r.unread, r.digest = !null, 'n'
 	return null
 }
 
-// valid reports whether the value just taken, and all within it, was accepted.
-func (r *Reader) valid() bool { return len(r.report.Problems) == r.problemsBefore && !r.stopped }
+// Accepted reports whether the value just taken, and all within it, fits its schema.
+func (r *Reader) Accepted() bool { return len(r.report.Problems) == r.problemsBefore && !r.stopped }
 
 // checkUnread takes a value that the caller had no use for, such as a union's tag.
 func (r *Reader) checkUnread() {
@@ -275,13 +275,13 @@ func (r *Reader) leaveSource() {
 // Nullable starts on a runtime.Nullable, given its Set and Null fields. It
 // reports whether there is a value to read.
 func (r *Reader) Nullable(set, null *bool) bool {
-	*set, *null = true, r.null()
+	*set, *null = true, r.Null()
 	return !*null
 }
 
 // Validate runs v's own check on the value just read, unless that was refused.
 func (r *Reader) Validate(v interface{ Validate() error }) {
-	if !r.valid() {
+	if !r.Accepted() {
 		return
 	}
 	if err := v.Validate(); err != nil {

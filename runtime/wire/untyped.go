@@ -15,7 +15,7 @@ import (
 // untypedKind says how to take the current value: as its schema asks, or else as
 // it comes. It returns zero for a value that is refused already.
 func (r *Reader) untypedKind() kind {
-	if r.null() {
+	if r.Null() {
 		return 'n'
 	}
 	if r.node.Members() != nil {
@@ -98,7 +98,7 @@ func (r *Reader) appendValue(dst []byte) []byte {
 // appendString is appendValue for a string.
 func (r *Reader) appendString(dst []byte) []byte {
 	text := r.string()
-	if !r.valid() {
+	if !r.Accepted() {
 		return dst
 	}
 	if r.mode == identifying {
@@ -117,7 +117,7 @@ func (r *Reader) untypedKey(isNew func(key string) bool) string {
 		return r.Key()
 	}
 	key := r.string()
-	if !isNew(key) && r.valid() {
+	if !isNew(key) && r.Accepted() {
 		r.duplicateKey()
 	}
 	r.entryValue()
