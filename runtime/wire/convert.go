@@ -52,8 +52,7 @@ func (r *Reader) Oneof(alreadySet bool, keys ...string) {
 // NotZero refuses the value just read into *v if it is Go's zero value, as the rule
 // "required" of a validate tag does.
 func NotZero[T comparable](r *Reader, v *T) {
-	var zero T
-	if *v == zero && r.Accepted() {
+	if IsZero(v) && r.Accepted() {
 		r.refuseFor("a value other than zero", "")
 	}
 }
