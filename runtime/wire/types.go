@@ -159,7 +159,8 @@ func (ts *Types) guardOf(t reflect.Type) Guard {
 		case g.Shape == "" && g.Type == name && shape != "": // its declaration only names another struct
 			own.add(g)
 			alike.add(g)
-			own.Converted, alike.Converted = own.Converted || g.Converted, g.Converted
+			own.Converted = own.Converted || g.Converted
+			alike.Converted = alike.Converted || g.Converted
 		case g.Shape != shape:
 		case g.Type == name && name != "":
 			own.add(g)
