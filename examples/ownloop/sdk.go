@@ -34,8 +34,9 @@ type Question struct {
 }
 
 // questionOf returns the question that a result raises, if its call was held for approval.
+// A middleware's own refusal has no Args, and no approval would lift it.
 func questionOf(result runtime.Result) (q Question, held bool) {
-	if result.Err == nil || result.Err.Code != runtime.CodeNeedsApproval {
+	if result.Err == nil || result.Err.Code != runtime.CodeNeedsApproval || result.Err.Args == nil {
 		return Question{}, false
 	}
 	return Question{result.Name, string(result.Err.Args), result.Err.Reasons}, true

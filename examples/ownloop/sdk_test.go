@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"testing"
 
 	"github.com/openai/openai-go/v3"
@@ -51,6 +52,21 @@ func TestSDKLoop(t *testing.T) {
 		agent.Approve = func(_ context.Context, q Question) bool { return approve(q) }
 		return must(agent.Ask(t.Context(), new(Chat), "Go."))
 	})
+}
+
+func TestAMiddlewaresRefusalIsNoQuestion(t *testing.T) {
+	refuse := func(context.Context, *runtime.CallInfo, func(context.Context) runtime.Result) runtime.Result {
+		return runtime.Result{Err: &runtime.Error{Code: runtime.CodeNeedsApproval, Message: "Ask your manager."}}
+	}
+	var sent []string
+	agent := newAgent(t, newTools(t, &sent).With(runtime.Options{Middleware: refuse}), []step{sendToEve}, "stop")
+	agent.Approve = func(_ context.Context, q Question) bool {
+		t.Errorf("the person was asked %+v", q)
+		return true
+	}
+	if answer := must(agent.Ask(t.Context(), new(Chat), "Go.")); !strings.Contains(answer, "Ask your manager.") {
+		t.Errorf("the model read %s", answer)
+	}
 }
 
 func TestTaintSurvivesSaving(t *testing.T) {
