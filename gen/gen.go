@@ -145,11 +145,8 @@ func LintFile(c Config, name string) (Diagnostics, error) {
 	if err := c.Validate(); err != nil {
 		return nil, err
 	}
-	list, err := toollist.ReadFile(name)
+	list, err := readWhole(name)
 	if err != nil {
-		return nil, err
-	}
-	if err := toollist.Unread(list); err != nil {
 		return nil, err
 	}
 	return c.lint(lint.FromList(list), nil), nil
