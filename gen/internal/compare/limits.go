@@ -14,13 +14,13 @@ import (
 // limits compares the keywords that restrict one value. A new limit breaks
 // nothing if the old ones implied it.
 func (w *walker) limits(path string, before, after *tree.Schema) {
-	refused := refusedValues(before, after)
+	enumStillFits := before.Enum != nil && !refusesAValue(before, after)
 	limit := func(keyword, was, is string, implied bool) {
 		impact := Breaking
 		switch {
 		case w.output: // toolgen states only the shape of a result
 			impact = Cosmetic
-		case is == "", implied, before.Enum != nil && refused == nil:
+		case is == "", implied, enumStillFits:
 			impact = Compatible
 		}
 		w.value(impact, path+"/"+keyword, was, is)
@@ -117,14 +117,11 @@ func missingFrom(s, other *tree.Schema) (missing []string) {
 	return missing
 }
 
-// refusedValues returns the values of before's enum that it takes and after does not.
-func refusedValues(before, after *tree.Schema) (refused []string) {
-	for _, value := range enum(before) {
-		if wire.CheckResult(after, []byte(value)) != nil && wire.CheckResult(before, []byte(value)) == nil {
-			refused = append(refused, value)
-		}
-	}
-	return refused
+// refusesAValue reports whether before's enum has a value that it takes and after does not.
+func refusesAValue(before, after *tree.Schema) bool {
+	return slices.ContainsFunc(enum(before), func(value string) bool {
+		return wire.CheckResult(after, []byte(value)) != nil && wire.CheckResult(before, []byte(value)) == nil
+	})
 }
 
 // keepsWithin reports whether every value of s lies on the allowed side of bound,
