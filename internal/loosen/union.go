@@ -134,8 +134,7 @@ func (c *converter) overlap(members []*tree.Schema) bool {
 		found, _, _ := c.alternatives(member)
 		choices = append(choices, found...)
 	}
-	isAny := func(a alternative) bool { return a.IsAny() }
-	if len(choices) > 1 && slices.ContainsFunc(choices, isAny) {
+	if len(choices) > 1 && slices.ContainsFunc(choices, alternative.IsAny) {
 		return true
 	}
 	choices, nulls := withoutNull(choices)
@@ -180,7 +179,7 @@ func overlay(node, outer *tree.Schema) {
 // distinct returns members that toolgen can tell apart, and whether they say as
 // much as the choices do.
 func (c *converter) distinct(choices []alternative, depth int) (members []*tree.Schema, exact bool) {
-	if len(choices) > 1 && slices.ContainsFunc(choices, func(a alternative) bool { return a.IsAny() }) {
+	if len(choices) > 1 && slices.ContainsFunc(choices, alternative.IsAny) {
 		return []*tree.Schema{{}}, false
 	}
 	exact = true
@@ -262,7 +261,7 @@ func (c *converter) asObject(root *tree.Schema) *tree.Schema {
 		return root
 	}
 	choices, passed, _ := c.alternatives(root)
-	takesAny := slices.ContainsFunc(choices, func(a alternative) bool { return a.IsAny() })
+	takesAny := slices.ContainsFunc(choices, alternative.IsAny)
 	choices = slices.DeleteFunc(choices, func(a alternative) bool { return a.Type != tree.Object })
 	if len(choices) == 0 && !takesAny {
 		return nil
