@@ -17,10 +17,8 @@ type constraint struct{ keyword, value string }
 
 func missingConstraint(p *pass) {
 	for t, at := range p.arguments() {
-		missing := slices.DeleteFunc(boundsInProse(at.Param), at.enforces)
-		// A default changes what the function gets, so only a bound is a certain fix.
-		certain := len(missing) > 0 && at.Go.Editable && at.Go.OwnLine
-		edit := insertAbove(at, missing)
+		bounds := slices.DeleteFunc(boundsInProse(at.Param), at.enforces)
+		missing := slices.Clone(bounds)
 		if value := defaultInProse(at.Param); value != "" && at.Default == "" {
 			missing = append(missing, constraint{"default", value})
 		}
@@ -33,8 +31,9 @@ func missingConstraint(p *pass) {
 		}
 		finding := p.reportParam(t, at, "only the description of %q states its %s, so nothing enforces that; %s",
 			at.label(), inWords(keywords), state(t, at, missing))
-		if certain {
-			finding.Edits = []diag.Edit{edit}
+		// A default changes what the function gets, so only a bound is a certain fix.
+		if len(bounds) > 0 && at.Go.Editable && at.Go.OwnLine {
+			finding.Edits = []diag.Edit{insertAbove(at, bounds)}
 		}
 	}
 }
