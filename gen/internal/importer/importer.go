@@ -41,17 +41,18 @@ type Judge func(source []byte) (diag.List, error)
 // Import returns the source of a package with the given name. An error means a
 // fault of this package; a tool that cannot be stated is only left out.
 func Import(packageName string, tools []toollist.Tool, judge Judge) (Result, error) {
+	const ownFault = "the imported source has a fault that is toolgen's own: %w"
 	methods := newBuilder(tools).methods(tools)
 	for {
 		kept := slices.DeleteFunc(slices.Clone(methods), func(m *method) bool { return m.leftOut != "" })
 		draft := printFile(packageName, kept, assignNames(kept))
 		objections, err := judge(draft.text)
-		changed := false
-		if err == nil {
-			changed, err = amend(draft, objections, kept)
-		}
 		if err != nil {
-			return Result{}, fmt.Errorf("the imported source has a fault that is toolgen's own: %w", err)
+			return Result{}, fmt.Errorf(ownFault, err)
+		}
+		changed, err := amend(draft, objections, kept)
+		if err != nil {
+			return Result{}, fmt.Errorf(ownFault, err)
 		}
 		if !changed {
 			source, err := format.Source(draft.text)
