@@ -46,9 +46,6 @@ type origin struct {
 	*model.Field
 	pos token.Position
 
-	// GoPath is the PATH by which a directive on the function names it.
-	GoPath string
-
 	// ForeignTags are the parts of its struct tags that nothing enforces.
 	ForeignTags []string
 }

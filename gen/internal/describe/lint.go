@@ -125,7 +125,7 @@ func (r lintReader) node(s *tree.Schema) lint.Node[*tree.Schema] {
 			param.Nolint = valueNolint(from.Value)
 			param.Go = declaration(from, property.Schema)
 			if owner := r.owners[from.Field]; owner != nil {
-				param.Go.Owner, param.Go.OwnerPath = blankDeclaration(owner), from.Field.GoPath()
+				param.Go.Owner, param.Go.OwnerPath = blankDeclaration(owner), from.GoPath()
 			}
 			// The parameters of a function that is a tool by a blank declaration are all at the blank.
 			param.Go.Editable = from.Field.Pos.IsValid() && from.Field.Pos != r.tool.Pos
@@ -144,7 +144,7 @@ func declaration(from origin, s *tree.Schema) lint.Declaration {
 	d := lint.Declaration{
 		Name:        from.Key,
 		Type:        from.Type.Display,
-		Path:        from.Field.GoPath(), // within its struct; placeProperties completes it
+		Path:        from.GoPath(), // within its struct; placeProperties completes it
 		TakesNull:   s.TakesNull(),
 		ForeignTags: from.ForeignTags,
 	}

@@ -61,7 +61,7 @@ func (at trail) into(t *model.Type, field *model.Field) trail {
 // property returns the property for a field of owner.
 func (b *builder) property(owner *model.Type, field *model.Field, at place) tree.Property {
 	p := tree.Property{Name: field.Key, Schema: b.value(field.Value, at)}
-	from := origin{Field: field, pos: at.pos, GoPath: at.goPath}
+	from := origin{Field: field, pos: at.pos}
 	if b.output {
 		p.Required = !field.MayBeLeftOut()
 		b.origins[p.Schema] = from

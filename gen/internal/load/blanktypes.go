@@ -20,8 +20,8 @@ func blankKeys(t declaredType) []string {
 
 // readBlanks reads the blank declarations of types in the root package, and then
 // in the packages that it uses.
-func (b *builder) readBlanks(used ...*unit) {
-	for _, u := range append([]*unit{b.root}, used...) {
+func (b *builder) readBlanks() {
+	for _, u := range b.blankSources() {
 		for key, n := range b.blanksOf(u) {
 			if first, ok := b.blanks[key]; ok {
 				n = overridden(n, first)

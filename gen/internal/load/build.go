@@ -68,7 +68,7 @@ func (b *builder) fill(pkg *model.Package, files []*file) {
 		}
 	}
 	pkg.Name = b.root.types.Name()
-	b.readBlanks(b.blankSources()[1:]...)
+	b.readBlanks()
 	b.declareNames(pkg, files)
 	b.addTools(pkg)
 	b.addOutputs(pkg)
