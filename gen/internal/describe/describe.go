@@ -28,7 +28,7 @@ func Package(pkg *model.Package) ([]lint.Tool, diag.List) {
 			}
 		}
 		var out *builder
-		if tool.Result != nil && tool.Result.Media == model.NoMedia {
+		if tool.ReturnsJSON() {
 			out = newBuilder(tool, true, &diags)
 			tool.Output = out.root(tool.Result.Value)
 			tool.WholeOutput = out.whole

@@ -100,11 +100,11 @@ func (f *file) guard(g wire.Guard) jen.Code {
 
 // resultRules returns the rules that make a function which overrides a tool write its
 // result as the tool would, where the registered ones would not.
-func (f *file) resultRules(result *model.Result) []jen.Code {
-	if result == nil || result.Media != model.NoMedia {
+func (f *file) resultRules(tool *model.Tool) []jen.Code {
+	if !tool.ReturnsJSON() {
 		return nil
 	}
-	return append(f.narrowedTypes(result), f.otherTags(result.Type.Core())...)
+	return append(f.narrowedTypes(tool.Result), f.otherTags(tool.Result.Type.Core())...)
 }
 
 // otherTags returns a rule for each type that has another tag as a result of type t
@@ -133,8 +133,7 @@ func (f *file) narrowedTypes(result *model.Result) (rules []jen.Code) {
 		}
 	}
 	for _, v := range values {
-		isAlias := func(t *model.Type) bool { return t.IsAlias && t.Notes.Set != nil }
-		if !result.Notes.Has(directive.Only, directive.Omit) && !slices.ContainsFunc(v.Type.Chain(), isAlias) {
+		if !result.Notes.Has(directive.Only, directive.Omit) && !v.Type.HasAnnotatedAlias() {
 			continue
 		}
 		for _, t := range v.Type.Chain() {

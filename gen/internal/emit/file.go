@@ -233,11 +233,8 @@ func onLines(open, close string, elements ...jen.Code) *jen.Statement {
 
 // parameterName returns a name for a value of the named type.
 func parameterName(typeName string) string {
-	parts := strings.Split(words.SnakeCase(typeName), "_")
-	for i := 1; i < len(parts); i++ {
-		parts[i] = model.Capitalized(parts[i])
-	}
-	name := strings.Join(parts, "")
+	first, rest, _ := strings.Cut(words.SnakeCase(typeName), "_")
+	name := first + model.CamelCase(rest)
 	if !token.IsIdentifier(name) || slices.Contains([]string{"runtime", "time", "string", "true"}, name) {
 		return "a" + model.Capitalized(name)
 	}

@@ -32,7 +32,7 @@ func (f *file) handler(c call) {
 	if c.Result != nil && c.Result.Media != model.NoMedia {
 		method("Media").Index().Add(f.runtime("Media")).Block(f.media(c)...)
 	}
-	if rules := f.resultRules(c.Result); rules != nil {
+	if rules := f.resultRules(c.Tool); rules != nil {
 		method("ResultTypes").Op("*").Add(f.wire("Types")).Block(jen.Return(f.wire("NewTypes").Call(rules...)))
 	}
 }
@@ -215,7 +215,7 @@ func (f *file) resultTargets(c call) (targets []jen.Code) {
 }
 
 func (f *file) writeResult(c call) (body []jen.Code) {
-	if c.Result == nil || c.Result.Media != model.NoMedia {
+	if !c.ReturnsJSON() {
 		return nil
 	}
 	t, result := c.Result.Type, f.state().field("result")

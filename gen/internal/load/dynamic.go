@@ -104,7 +104,7 @@ func (b *builder) checkAliases(annotated []*unit) {
 }
 
 func returnsAny(tool *model.Tool) bool {
-	return tool.Result != nil && tool.Result.Media == model.NoMedia && tool.Result.Type.HoldsAny()
+	return tool.ReturnsJSON() && tool.Result.Type.HoldsAny()
 }
 
 // convertKnownFields converts the known types, such as sql.NullString, among the fields
@@ -153,9 +153,7 @@ func needsWriter(t *model.Type) bool {
 // changesItsType reports whether a directive on f, or on an alias in its type, has it
 // written otherwise than that type is elsewhere. Reflection sees no alias.
 func changesItsType(f model.Field) bool {
-	return f.Type.Variant || slices.ContainsFunc(f.Type.Chain(), func(t *model.Type) bool {
-		return t.IsAlias && t.Notes.Set != nil
-	})
+	return f.Type.Variant || f.Type.HasAnnotatedAlias()
 }
 
 // cannotBeWritten reports whether t stands in the way of a writer. In a tool's

@@ -35,7 +35,7 @@ func (b *builder) addResult(tool *model.Tool, fn *toolFunc) {
 		tool.Result = b.combinedResult(tool, kept, notes, label)
 	}
 
-	if tool.Result != nil && tool.Result.Media == model.NoMedia {
+	if tool.ReturnsJSON() {
 		tool.Result.Pos = b.positionOf(fn, kept[0].Var)
 	} else if len(notes.Set) > 0 {
 		b.diags.Add(notes.Set[0].Pos, "%s on a function is for its result, but that of %s has no fields; "+

@@ -76,6 +76,9 @@ type Tool struct {
 	WholeOutput *tree.Schema // Output before it was cut back to its budget
 }
 
+// ReturnsJSON reports whether t has a result that is not media, and so has a Type.
+func (t *Tool) ReturnsJSON() bool { return t.Result != nil && t.Result.Media == NoMedia }
+
 // A Receiver is a type whose methods are tools.
 type Receiver struct {
 	Name string

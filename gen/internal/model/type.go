@@ -241,6 +241,11 @@ func (t *Type) Innermost() *Type {
 	return chain[len(chain)-1]
 }
 
+// HasAnnotatedAlias reports whether t's Chain has a Go alias with directives of its own.
+func (t *Type) HasAnnotatedAlias() bool {
+	return slices.ContainsFunc(t.Chain(), func(link *Type) bool { return link.IsAlias && link.Notes.Set != nil })
+}
+
 // Directive returns the first directive with one of the names on v itself, or
 // else on the layers of its type.
 func (v Value) Directive(names ...directive.Name) *directive.Directive {
