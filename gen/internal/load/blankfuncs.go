@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/toolgen/toolgen/gen/internal/directive"
-	"github.com/toolgen/toolgen/gen/internal/model"
 )
 
 // findBlankFunc fills in the function that fn's blank declaration names, as in
@@ -55,14 +54,7 @@ func (b *builder) blankFunction(fn *toolFunc, typeArgs *types.TypeList) (problem
 		return problem
 	}
 	fn.call = b.function(fn.obj)
-	separator := "["
-	for arg := range typeArgs.Types() {
-		fn.call.TypeArgs = slices.Concat(fn.call.TypeArgs, model.Spelling{{Text: separator}}, b.spell(arg))
-		separator = ","
-	}
-	if fn.call.TypeArgs != nil {
-		fn.call.TypeArgs = append(fn.call.TypeArgs, model.Token{Text: "]"})
-	}
+	fn.call.TypeArgs = b.spellTypeArgs(slices.Collect(typeArgs.Types()))
 	return ""
 }
 

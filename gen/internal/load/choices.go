@@ -151,10 +151,8 @@ func (c *converter) union(m *model.Type, t *types.Named) {
 // implementations returns the types of its own package that implement the
 // interface t, themselves or through a pointer.
 func implementations(t *types.Named) (found []*types.TypeName) {
-	scope := t.Obj().Pkg().Scope()
-	for _, name := range scope.Names() {
-		obj, ok := scope.Lookup(name).(*types.TypeName)
-		if !ok || obj.IsAlias() || types.IsInterface(obj.Type()) || isGeneric(obj.Type()) {
+	for obj := range typeNames(t.Obj().Pkg()) {
+		if obj.IsAlias() || types.IsInterface(obj.Type()) || isGeneric(obj.Type()) {
 			continue
 		}
 		compiles := obj.Type().Underlying() != types.Typ[types.Invalid]

@@ -159,11 +159,7 @@ func (c *converter) instantiate(fn types.Object, t declaredType) (*types.Signatu
 	if err != nil {
 		return signature, name
 	}
-	name = append(name, model.Token{Text: "["})
-	for _, arg := range args {
-		name = append(append(name, c.spell(arg)...), model.Token{Text: ","})
-	}
-	return instance.(*types.Signature), append(name, model.Token{Text: "]"})
+	return instance.(*types.Signature), append(name, c.spellTypeArgs(args)...)
 }
 
 // checkUnconverted deals with the directives on t's own fields, which no longer

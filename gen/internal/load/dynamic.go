@@ -90,14 +90,13 @@ func (b *builder) checkAliases(annotated []*unit) {
 		if !u.editable() || u.types == nil {
 			continue
 		}
-		for _, name := range u.types.Scope().Names() {
-			obj, ok := u.types.Scope().Lookup(name).(*types.TypeName)
-			if !ok || !obj.IsAlias() {
+		for obj := range typeNames(u.types) {
+			if !obj.IsAlias() {
 				continue
 			}
 			if d := leaves(u.notes[obj.Pos()].Set).Get(resultGuards...); d != nil {
 				b.diags.Add(d.Pos, "%s on the alias %s would not hold inside an any, which a tool returns; "+
-					"drop the = to make it a type of its own", d, name)
+					"drop the = to make it a type of its own", d, obj.Name())
 			}
 		}
 	}

@@ -47,6 +47,9 @@ func (m member) jsonTag() jsontag.Tag {
 
 func (m member) key() string { return cmp.Or(m.jsonTag().Name, m.field.Name()) }
 
+// embedsStruct reports whether m is an embedded struct, or an embedded pointer to one.
+func (m member) embedsStruct() bool { return m.field.Embedded() && isStruct(pointee(m.field.Type())) }
+
 // oneof returns the Go name of the oneof that m is in, or "".
 func (m member) oneof() string {
 	if m.proto == nil || m.proto.access == nil || m.proto.access.Oneof == nil {
@@ -146,7 +149,7 @@ func (s *flattening) collect(t types.Type, outer route, paths []path) (found []*
 	outer.checked = outer.checked || s.validates(t)
 	for _, m := range members {
 		f := s.candidate(m, paths)
-		embedsStruct := m.field.Embedded() && isStruct(pointee(m.field.Type()))
+		embedsStruct := m.embedsStruct()
 		// The fields of a converted type do not cross the wire, so it keeps a key.
 		flattened := embedsStruct && f.tag.Name == "" && s.typeDirective(m.field.Type(), directive.Convert) == nil
 		onWire := !f.tag.Skip && (m.field.Exported() || embedsStruct)
@@ -175,7 +178,7 @@ func (c *converter) candidate(m member, paths []path) *candidate {
 	f := &candidate{member: m, tag: m.jsonTag(), key: m.key(), note: c.noteInDirection(m.field)}
 	f.omitted, f.paths = followPaths(paths, m.field.Name(), &f.note)
 	injected := f.note.Has(directive.Inject) || c.typeDirective(m.field.Type(), directive.Inject) != nil
-	mayFlatten := m.field.Embedded() && isStruct(pointee(m.field.Type())) && f.tag.Name == ""
+	mayFlatten := m.embedsStruct() && f.tag.Name == ""
 	hasKey := !f.tag.Skip && m.field.Exported() && !mayFlatten
 	if c.direction == reading && hasKey && !injected {
 		f.tags = readTags(m, c.position(m.field.Pos()), &f.note)

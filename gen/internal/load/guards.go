@@ -115,9 +115,8 @@ func (b *builder) annotatedTypes(annotated []*unit) (found []*types.Named) {
 				withDirectives[s.name] = true
 			}
 		}
-		for _, name := range u.types.Scope().Names() {
-			obj, ok := u.types.Scope().Lookup(name).(*types.TypeName)
-			if ok && !obj.IsAlias() && (withDirectives[name] || u.notes[obj.Pos()].Set != nil) {
+		for obj := range typeNames(u.types) {
+			if !obj.IsAlias() && (withDirectives[obj.Name()] || u.notes[obj.Pos()].Set != nil) {
 				add(obj)
 			}
 		}

@@ -136,7 +136,7 @@ func (c *converter) reachableFields(t types.Type) (fields []reachableField) {
 	for i := 0; i < len(fields); i++ {
 		outer := fields[i]
 		embedded := pointee(outer.field.Type())
-		if !outer.field.Embedded() || !isStruct(embedded) || copies[embedded] == 2 {
+		if !outer.embedsStruct() || copies[embedded] == 2 {
 			continue
 		}
 		copies[embedded]++

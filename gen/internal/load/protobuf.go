@@ -240,11 +240,7 @@ func (c *converter) guardedMessage() types.Type {
 		if u.types == nil || u.standard() {
 			continue
 		}
-		for _, name := range u.types.Scope().Names() {
-			obj, ok := u.types.Scope().Lookup(name).(*types.TypeName)
-			if !ok {
-				continue
-			}
+		for obj := range typeNames(u.types) {
 			if t, ok := obj.Type().(declaredType); ok && isMessage(t) && c.hasGuard(t, u) {
 				return t
 			}

@@ -46,6 +46,20 @@ func (b *builder) spellName(obj types.Object) model.Spelling {
 	return model.Spelling{{Ident: ident(obj)}}
 }
 
+// spellTypeArgs returns the type arguments of a function in their brackets, or nil if it has none.
+func (b *builder) spellTypeArgs(args []types.Type) (list model.Spelling) {
+	if len(args) == 0 {
+		return nil
+	}
+	separator := "["
+	for _, arg := range args {
+		list = append(list, model.Token{Text: separator})
+		list = append(list, b.spell(arg)...)
+		separator = ","
+	}
+	return append(list, model.Token{Text: "]"})
+}
+
 func ident(obj types.Object) model.Ident {
 	if obj.Pkg() == nil {
 		return model.Ident{Name: obj.Name()}

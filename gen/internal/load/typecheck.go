@@ -7,6 +7,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -159,6 +160,17 @@ func (p *program) importInto(u *unit, path string) (*types.Package, error) {
 type importer func(path string) (*types.Package, error)
 
 func (f importer) Import(path string) (*types.Package, error) { return f(path) }
+
+// typeNames yields the types and aliases that pkg declares at its top level, sorted by name.
+func typeNames(pkg *types.Package) iter.Seq[*types.TypeName] {
+	return func(yield func(*types.TypeName) bool) {
+		for _, name := range pkg.Scope().Names() {
+			if obj, ok := pkg.Scope().Lookup(name).(*types.TypeName); ok && !yield(obj) {
+				return
+			}
+		}
+	}
+}
 
 // typeErrorAt returns what the type checker said of the line at pos.
 func (b *builder) typeErrorAt(pos token.Pos) string {
