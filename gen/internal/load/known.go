@@ -104,10 +104,14 @@ func (c *converter) known(m *model.Type, t *types.Named, row *knownType, u use, 
 		as = row.writeAs
 	}
 
+	var guarded types.Type
+	if qualifiedName(t) == anyMessageName {
+		guarded = c.guardedMessage()
+	}
 	switch {
-	case qualifiedName(t) == anyMessageName && c.guardedMessage() != nil:
+	case guarded != nil:
 		invalid(m, "%s may hold any message, and the directives on %s would not hold inside it",
-			m.Display, display(c.guardedMessage()))
+			m.Display, display(guarded))
 	case code != "":
 		w := as(t)
 		conversion := c.rowConversion(t, code, row.isNull)

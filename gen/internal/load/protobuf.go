@@ -250,15 +250,11 @@ func (c *converter) guardedMessage() types.Type {
 }
 
 func (c *converter) hasGuard(message declaredType, u *unit) bool {
-	set := slices.Clone(c.typeNotes(message).Set)
+	set := leaves(c.typeNotes(message).Set)
 	if u.annotated() {
 		for _, m := range c.messageMembers(message) {
-			set = append(set, c.noteOn(m.field).Set...)
+			set = append(set, leaves(c.noteOn(m.field).Set)...)
 		}
 	}
-	guards := []directive.Name{directive.Hide, directive.Only, directive.Omit, directive.Secret, directive.Convert}
-	if c.direction == reading {
-		guards = append(guards, directive.Inject, directive.Readonly)
-	}
-	return slices.ContainsFunc(set, func(d *directive.Directive) bool { return slices.Contains(guards, d.Leaf().Name) })
+	return set.Has(c.guards()...) || set.Has(directive.Secret, directive.Convert)
 }

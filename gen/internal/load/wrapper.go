@@ -20,6 +20,14 @@ var (
 	argumentGuards = append([]directive.Name{directive.Inject, directive.Readonly}, resultGuards...)
 )
 
+// guards returns the directives that keep a value from the model in this direction.
+func (c *converter) guards() []directive.Name {
+	if c.direction == reading {
+		return argumentGuards
+	}
+	return resultGuards
+}
+
 var argumentConstraints = append([]directive.Name{directive.UniqueItems, directive.Enum}, constraints...)
 
 // checkWrapped makes m Invalid if its method, of the Go type t, would bypass a directive.
@@ -32,11 +40,7 @@ func (c *converter) checkWrapped(m *model.Type, t types.Type, method string) {
 		m.Notes.Set = append(directive.Set{secret}, m.Notes.Set...)
 	}
 
-	guards := resultGuards
-	if c.direction == reading {
-		guards = argumentGuards
-	}
-	if guard := slices.Concat(all.Only(guards...), within.conversions); len(guard) > 0 {
+	if guard := slices.Concat(all.Only(c.guards()...), within.conversions); len(guard) > 0 {
 		remedy := convert
 		if named, ok := t.(*types.Named); ok && named.TypeArgs().Len() == 0 && c.inModule(named.Obj()) {
 			remedy += `, or tag the field json:"-" if the method leaves it out`
