@@ -31,6 +31,20 @@ func (b *builder) readBlanks() {
 	}
 }
 
+// blankTargets returns the named types of the blank declarations that hold for the root.
+func (b *builder) blankTargets() (targets []*types.Named) {
+	for _, u := range b.blankSources() {
+		for _, spec := range u.blankTypes {
+			if obj := u.defs[spec.Name]; obj != nil {
+				if named, ok := types.Unalias(obj.Type()).(*types.Named); ok {
+					targets = append(targets, named)
+				}
+			}
+		}
+	}
+	return targets
+}
+
 // overridden returns n with what winner says in place of the same directives. The
 // fields that either of them hides stay hidden.
 func overridden(n, winner note) note {

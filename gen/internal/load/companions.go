@@ -117,8 +117,13 @@ func addFile(dirs map[string]*moduleDir, pkgPath, name string) {
 	dir.guarded = dir.guarded || (directive.MayHoldNearMiss(text) && mentionsGuard.MatchString(text))
 }
 
-// companions returns those of the root that are of interest, by import path. One that
-// has tools of its own is left out, since its generated file speaks for it.
+// companionsWithoutTools leaves out each companion that has tools of its own, since its
+// generated file registers its guards.
+func (b *builder) companionsWithoutTools(ofInterest func(*moduleDir) bool) []*companion {
+	return slices.DeleteFunc(b.companions(ofInterest), (*companion).generates)
+}
+
+// companions returns those of the root that are of interest, by import path.
 func (b *builder) companions(ofInterest func(*moduleDir) bool) (found []*companion) {
 	if b.root.Module == nil || !b.root.Module.Main {
 		return nil
@@ -141,9 +146,7 @@ func (b *builder) companions(ofInterest func(*moduleDir) bool) (found []*compani
 		if dir.parsed == nil {
 			dir.parsed = b.parseCompanion(pkgPath, dir)
 		}
-		if !dir.parsed.generates() {
-			found = append(found, dir.parsed)
-		}
+		found = append(found, dir.parsed)
 	}
 	return found
 }

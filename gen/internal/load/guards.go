@@ -34,7 +34,7 @@ func (b *builder) addGuards(pkg *model.Package, annotated []*unit) {
 	for _, t := range b.annotatedTypes(annotated) {
 		guards = append(guards, b.typeGuard(t))
 	}
-	for _, c := range b.companions(func(dir *moduleDir) bool { return dir.guarded }) {
+	for _, c := range b.companionsWithoutTools(func(dir *moduleDir) bool { return dir.guarded }) {
 		b.diags = append(b.diags, c.diags...) // a mistyped guard counts here too
 		guards = append(guards, c.guards()...)
 	}
@@ -100,11 +100,6 @@ func (f fieldDecl) addTo(g *wire.Guard, directives directive.Set) {
 // annotatedTypes returns the named types on which, or on whose fields, a directive
 // stands, in the given packages or by a blank declaration.
 func (b *builder) annotatedTypes(annotated []*unit) (found []*types.Named) {
-	add := func(obj types.Object) {
-		if named, ok := types.Unalias(obj.Type()).(*types.Named); ok && !b.inSomeBuildsOnly(named.Obj()) {
-			found = append(found, named)
-		}
-	}
 	for _, u := range annotated {
 		if u.types == nil {
 			continue
@@ -116,19 +111,14 @@ func (b *builder) annotatedTypes(annotated []*unit) (found []*types.Named) {
 			}
 		}
 		for obj := range typeNames(u.types) {
-			if !obj.IsAlias() && (withDirectives[obj.Name()] || u.notes[obj.Pos()].Set != nil) {
-				add(obj)
+			named, isNamed := obj.Type().(*types.Named)
+			if isNamed && !obj.IsAlias() && (withDirectives[obj.Name()] || u.notes[obj.Pos()].Set != nil) {
+				found = append(found, named)
 			}
 		}
 	}
-	for _, u := range b.blankSources() {
-		for _, spec := range u.blankTypes {
-			if obj := u.defs[spec.Name]; obj != nil {
-				add(obj)
-			}
-		}
-	}
-	return found
+	found = append(found, b.blankTargets()...)
+	return slices.DeleteFunc(found, func(t *types.Named) bool { return b.inSomeBuildsOnly(t.Obj()) })
 }
 
 // typeGuard returns what the directives on t, and on its fields, hold back.
@@ -237,7 +227,8 @@ func (b *builder) lookalikes(guards []wire.Guard) (found []wire.Guard) {
 			addFrom(u.ID, u.index)
 		}
 	}
-	for _, c := range b.companions(func(dir *moduleDir) bool { return slices.ContainsFunc(dir.files, mayHoldOne) }) {
+	isOfInterest := func(dir *moduleDir) bool { return slices.ContainsFunc(dir.files, mayHoldOne) }
+	for _, c := range b.companionsWithoutTools(isOfInterest) {
 		if c.path != "main" { // each program has its own
 			addFrom(c.path, c.index)
 		}

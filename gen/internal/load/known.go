@@ -104,14 +104,13 @@ func (c *converter) known(m *model.Type, t *types.Named, row *knownType, u use, 
 		as = row.writeAs
 	}
 
-	var guarded types.Type
+	var guarded string
 	if qualifiedName(t) == anyMessageName {
 		guarded = c.guardedMessage()
 	}
 	switch {
-	case guarded != nil:
-		invalid(m, "%s may hold any message, and the directives on %s would not hold inside it",
-			m.Display, display(guarded))
+	case guarded != "":
+		invalid(m, "%s may hold any message, and the directives on %s would not hold inside it", m.Display, guarded)
 	case code != "":
 		w := as(t)
 		conversion := c.rowConversion(t, code, row.isNull)

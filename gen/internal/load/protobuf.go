@@ -3,12 +3,10 @@ package load
 import (
 	"cmp"
 	"go/types"
-	"maps"
 	"reflect"
 	"slices"
 	"strings"
 
-	"github.com/toolgen/toolgen/gen/internal/directive"
 	"github.com/toolgen/toolgen/gen/internal/model"
 	"github.com/toolgen/toolgen/internal/words"
 )
@@ -229,32 +227,4 @@ func accessor(t types.Type, verb, field, number string) *types.Func {
 		}
 	}
 	return nil
-}
-
-// guardedMessage returns a message whose declaration keeps some part of it from
-// the model or from logs, or nil if there is none. Only protojson can look inside
-// an anypb.Any, and it knows nothing of directives.
-func (c *converter) guardedMessage() types.Type {
-	for _, path := range slices.Sorted(maps.Keys(c.units)) {
-		u := c.units[path]
-		if u.types == nil || u.standard() {
-			continue
-		}
-		for obj := range typeNames(u.types) {
-			if t, ok := obj.Type().(declaredType); ok && isMessage(t) && c.hasGuard(t, u) {
-				return t
-			}
-		}
-	}
-	return nil
-}
-
-func (c *converter) hasGuard(message declaredType, u *unit) bool {
-	set := leaves(c.typeNotes(message).Set)
-	if u.annotated() {
-		for _, m := range c.messageMembers(message) {
-			set = append(set, leaves(c.noteOn(m.field).Set)...)
-		}
-	}
-	return set.Has(c.guards()...) || set.Has(directive.Secret, directive.Convert)
 }

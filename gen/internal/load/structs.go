@@ -3,6 +3,7 @@ package load
 import (
 	"go/ast"
 	"go/token"
+	"slices"
 	"strconv"
 
 	"github.com/toolgen/toolgen/gen/internal/directive"
@@ -11,10 +12,20 @@ import (
 // A structDecl is a struct type as it is written, wherever in a file. It comes from
 // the syntax, because the type checker is not shown the bodies of functions.
 type structDecl struct {
-	name   string // "" if it has none
-	fields []fieldDecl
-	file   *file
-	pos    token.Pos
+	name       string        // "" if it has none
+	directives directive.Set // above its name
+	fields     []fieldDecl
+	file       *file
+	pos        token.Pos
+}
+
+// allDirectives returns those on s and on its fields.
+func (s structDecl) allDirectives() directive.Set {
+	all := slices.Clone(s.directives)
+	for _, field := range s.fields {
+		all = append(all, field.directives...)
+	}
+	return all
 }
 
 type fieldDecl struct {
@@ -25,17 +36,20 @@ type fieldDecl struct {
 // addStructs lists the file's structs. It reads the comments of those within functions,
 // whose values can reach a result inside an any.
 func (in *indexer) addStructs() {
-	names := map[ast.Expr]string{}
+	names := map[ast.Expr]*ast.Ident{}
 	ast.Inspect(in.file.File, func(node ast.Node) bool {
 		switch node := node.(type) {
 		case *ast.TypeSpec:
 			if _, isStruct := node.Type.(*ast.StructType); isStruct && !node.Assign.IsValid() {
-				names[node.Type] = node.Name.Name
+				names[node.Type] = node.Name
 			} else {
 				in.derived[node.Name.Name] = true
 			}
 		case *ast.StructType:
-			s := structDecl{name: names[node], file: in.file, pos: node.Pos()}
+			s := structDecl{file: in.file, pos: node.Pos()}
+			if name := names[node]; name != nil {
+				s.name, s.directives = name.Name, in.notes[name.Pos()].Set
+			}
 			for _, field := range node.Fields.List {
 				s.fields = append(s.fields, in.fieldDecls(field)...)
 			}
