@@ -87,6 +87,11 @@ func (b *builder) blanksOf(u *unit) map[string]note {
 			}
 			continue
 		}
+		if member := wrappedMember(target); member != nil && n.Set != nil {
+			b.diags.Add(n.Set[0].Pos, "%s would not hold, as %s only wraps a member of a oneof; "+
+				"name the message in this declaration, and the member by the path %s",
+				n.Set[0], display(target), member.Name())
+		}
 		key := types.TypeString(target, nil)
 		if spec.TypeParams != nil { // type _[T any] = pkg.Type[T] holds for every instance
 			key = qualifiedName(target)

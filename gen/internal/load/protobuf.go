@@ -37,6 +37,16 @@ func isMessage(t types.Type) bool {
 		qualifiedName(types.Unalias(fields.Field(0).Type())) == "google.golang.org/protobuf/internal/impl.MessageState"
 }
 
+// wrappedMember returns the field of t if t is the struct that holds one member of a
+// oneof, and otherwise nil.
+func wrappedMember(t types.Type) *types.Var {
+	fields, ok := t.Underlying().(*types.Struct)
+	if !ok || fields.NumFields() != 1 || !strings.Contains(reflect.StructTag(fields.Tag(0)).Get("protobuf"), ",oneof") {
+		return nil
+	}
+	return fields.Field(0)
+}
+
 func isProtoEnum(t *types.Named) bool {
 	if t.Underlying() != types.Typ[types.Int32] {
 		return false

@@ -195,3 +195,13 @@ func TestAMemberOfAOneofHasNoDefault(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestADirectiveOnTheWrapperOfAOneofIsRefused(t *testing.T) {
+	loaded, err := gen.Load(gen.Config{}, "./testdata/wrapper")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := fmt.Sprint(loaded[0].Diagnostics); !strings.Contains(got, "the member by the path Card") {
+		t.Errorf("got %s", got)
+	}
+}
