@@ -1,6 +1,9 @@
 package wire
 
-import "strings"
+import (
+	"encoding/json"
+	"strings"
+)
 
 // This file serves generated code for a type that crosses the wire as another:
 //
@@ -31,6 +34,17 @@ func (w *Writer) Converted(err error) bool {
 		w.fail(err)
 	}
 	return err == nil
+}
+
+// MarshaledString returns the string that v's own marshaler writes.
+func MarshaledString(v any) (string, error) {
+	encoded, err := json.Marshal(v)
+	if err != nil {
+		return "", err
+	}
+	var text string
+	err = json.Unmarshal(encoded, &text)
+	return text, err
 }
 
 // EmptyObject takes the current value as an object that has no field to fill.

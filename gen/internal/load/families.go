@@ -78,12 +78,23 @@ func (c *converter) hasUsersCodec(t *types.Named) bool {
 	return isUsers("UnmarshalText") && !hasMethod(t, "UnmarshalJSON")
 }
 
+// mayMask reports whether a nullable column has a marshaler that may write something
+// other than its value. Those of pgtype and guregu are known not to.
+func mayMask(t *types.Named) bool {
+	return slices.ContainsFunc([]string{"MarshalJSON", "MarshalText"}, func(name string) bool {
+		fn, _ := method(t, name)
+		return fn != nil && fn.Pkg().Path()+"." != pgtype && !isGuregu(fn.Pkg())
+	})
+}
+
 // takesZeroForNull reports whether t is of guregu's package zero, where the value
 // and Valid must agree.
 func takesZeroForNull(t *types.Named) bool {
-	pkg := t.Obj().Pkg()
-	return pkg.Name() == "zero" && strings.Contains(pkg.Path(), "/guregu/null")
+	return t.Obj().Pkg().Name() == "zero" && isGuregu(t.Obj().Pkg())
 }
+
+// isGuregu reports whether pkg is of guregu's null, on either of its hosts.
+func isGuregu(pkg *types.Package) bool { return strings.Contains(pkg.Path(), "/guregu/null") }
 
 // validField returns the Valid bool of the struct t, or nil.
 func validField(t types.Type) *types.Var {
