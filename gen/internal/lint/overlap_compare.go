@@ -19,7 +19,7 @@ const (
 
 // sameJob reports whether nothing sets two tools apart.
 func sameJob(a, b *profile) bool {
-	if !sameAction(a, b) || !sameNumber(a, b) || reversed(a, b) {
+	if !sameAction(a, b) || !sameNumber(a, b) || reversed(a, b) || complements(a, b) || complements(b, a) {
 		return false
 	}
 	gapA, gapB := nameGap(a, b), nameGap(b, a)
@@ -39,7 +39,16 @@ func sameJob(a, b *profile) bool {
 		return (!ownA || !ownB) && shared >= shareForLikeName
 	}
 	needOtherThings := ownA && ownB && a.required.Shared(b.required) == 0
-	return !needOtherThings && shared >= shareForSameName
+	return !needOtherThings && (shared >= shareForSameName || addsNothing(a, b) || addsNothing(b, a))
+}
+
+// complements reports whether a and b are a usual pair of ways to one thing. Either a
+// lists what b has to be given, or a reads the contents of what b only describes.
+func complements(a, b *profile) bool {
+	listsForOther := a.saysList && !b.saysList && a.needs < b.needs
+	readsContents := a.verb == "read" || slices.Contains(a.gist, sense("contents"))
+	onlyDescribes := b.padding == sense("info") || slices.Contains(b.gist, sense("metadata"))
+	return listsForOther || (readsContents && onlyDescribes && b.verb != "read")
 }
 
 // A gap is what a word of one name does to tell its tool from another.
@@ -57,7 +66,8 @@ const (
 func nameGap(a, b *profile) gap {
 	widest := noGap
 	for i, root := range a.subject {
-		if !slices.Contains(b.subject, root) && root != sense(b.verb) {
+		isOthersVerb := root == sense(b.verb) && root != sense(a.verb)
+		if !slices.Contains(b.subject, root) && !isOthersVerb {
 			widest = max(widest, wordGap(a, b, i))
 		}
 	}
@@ -71,9 +81,11 @@ func wordGap(a, b *profile, i int) gap {
 	picksByArgument := a.means.Has(root) || (a.required.Has(root) && len(b.required) == 0)
 	needsAsMuch := a.needs > 0 && a.needs == b.needs && a.byID == b.byID
 	switch {
-	case picksByArgument && b.inputs.Has(root):
+	case a.means.Has(root) && b.inputs.Has(root):
 		return noGap
-	case picksByArgument, directions.Has(root):
+	case picksByArgument, directions.Has(root), inBulk.Has(root):
+		return meant
+	case root == sense(a.verb): // update_project_update
 		return meant
 	case a.prefix.Has(root) && a.english && !a.says.Has(root) && !isHead:
 		return filing
@@ -90,6 +102,9 @@ func wordGap(a, b *profile, i int) gap {
 	}
 	return unexplained
 }
+
+// inBulk words make a tool for many things out of a tool for one.
+var inBulk = senseSet("batch bulk")
 
 // implied words go without saying: get_rank(team) gets the current one.
 var implied = senseSet("current single specific")
@@ -123,7 +138,7 @@ func sameAction(a, b *profile) bool {
 	case kindA == "search" || kindB == "search": // "find" may also be said of a result
 		return similarity(a.inputs, b.inputs) >= 0.5 || (a.required.Shared(b.required) > 0 && a.byID == b.byID)
 	case kindA == "list" || kindB == "list":
-		return maps.Equal(a.required, b.required) && a.forMany && b.forMany
+		return a.needs == b.needs && similarity(a.required, b.required) >= 0.6 && a.forMany && b.forMany
 	}
 	return true
 }
@@ -219,18 +234,24 @@ func sharedTopics(a, b *profile) float64 {
 	if len(a.topics)+len(b.topics) == 0 {
 		return 1
 	}
-	shared := 0
-	for root := range a.topics {
-		if b.knows(root) {
-			shared++
-		}
-	}
-	for root := range b.topics {
-		if a.knows(root) {
-			shared++
-		}
-	}
+	shared := a.topicsKnownTo(b) + b.topicsKnownTo(a)
 	return float64(shared) / float64(len(a.topics)+len(b.topics))
+}
+
+// addsNothing reports whether b's definition has all that a's summary speaks of. However
+// much more b says, a model then has no reason to prefer either.
+func addsNothing(a, b *profile) bool {
+	return a.english && b.english && a.topicsKnownTo(b) == len(a.topics)
+}
+
+// topicsKnownTo returns how many of p's topics are anywhere in the other's definition.
+func (p *profile) topicsKnownTo(other *profile) (count int) {
+	for root := range p.topics {
+		if other.knows(root) {
+			count++
+		}
+	}
+	return count
 }
 
 // similarity returns the share of the larger set that is in the other.

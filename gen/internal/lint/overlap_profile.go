@@ -21,6 +21,7 @@ type profile struct {
 	means    words.Set // the part of the subject after "by"
 	padding  string    // the last word of the name that was left out of the subject, such as "detail"
 	saysAll  bool      // the name says "all"
+	saysList bool      // the name says "list"
 	searches bool      // the name says "search"
 	forMany  bool      // the name says "list", or has a plural after its verb
 
@@ -130,6 +131,7 @@ func (p *profile) readName() {
 		afterBy = afterBy || word == "by"
 		p.searches = p.searches || word == "search"
 		p.forMany = p.forMany || word == "list" || (words.IsPlural(word) && i > verbAt)
+		p.saysList = p.saysList || word == "list"
 		p.saysAll = p.saysAll || word == "all"
 		switch {
 		case i == verbAt:
@@ -183,7 +185,7 @@ func (p *profile) findVerb(name []string, start int) int {
 	for _, isIt := range []func(string) bool{
 		func(w string) bool { return w == plainForm(p.opening) },
 		func(w string) bool { return sense(w) == sense(p.opening) && !words.IsPlural(w) },
-		words.IsVerb,
+		func(w string) bool { return words.IsVerb(w) || undoes(w) },
 		func(w string) bool { return w == name[start] && isVerb(w) },
 	} {
 		if i := slices.IndexFunc(name[start:], isIt); i >= 0 {
@@ -191,6 +193,12 @@ func (p *profile) findVerb(name []string, start int) int {
 		}
 	}
 	return -1
+}
+
+// undoes reports whether word is the opposite of a verb, as "unarchive" is.
+func undoes(word string) bool {
+	verb, negated := strings.CutPrefix(word, "un")
+	return negated && isEffect(verb)
 }
 
 // noteNumber records whether word is in the plural, unless it has been met before.

@@ -15,6 +15,7 @@ import (
 //   - in the action: create against delete;
 //   - in the names: a word that one tool explains and the other's summary lacks;
 //   - in number: one depot against many;
+//   - in depth: a file's contents against facts about it;
 //   - in what they must be given: a stylist against a therapist;
 //   - in the summaries, which may have little in common.
 //
@@ -125,8 +126,9 @@ func firstFew(list []*profile) []*profile { return list[:min(len(list), maxRival
 
 // mayConfuse rules out pairs that their author has already set apart.
 func mayConfuse(a, b *profile) bool {
-	return a.Name != b.Name && a.namespace == b.namespace && !a.refersTo(b) && !b.refersTo(a) &&
-		(a.Effect == "read") == (b.Effect == "read")
+	bothStateEffect := a.Effect != "" && b.Effect != ""
+	oneOnlyReads := bothStateEffect && (a.Effect == "read") != (b.Effect == "read")
+	return a.Name != b.Name && a.namespace == b.namespace && !a.refersTo(b) && !b.refersTo(a) && !oneOnlyReads
 }
 
 func sameWords(a, b *profile) bool {
