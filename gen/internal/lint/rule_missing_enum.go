@@ -30,6 +30,9 @@ var (
 		`(?:options|choices|values)(?: are|:))` + listOf(anyValue))
 	// alternatives are quoted values. They are whole only if "or" or "|" joins them.
 	alternatives = regexp.MustCompile(`(?i)(?:^|[:(.-]|\w,|\b(?:either|be|is|are|use)\b)` + listOf(quotedValue))
+	// conditional is the rest of a sentence from "if" on. Its values hold only sometimes,
+	// or are those of another argument.
+	conditional = regexp.MustCompile(`(?i)\b(?:if|when|unless)\b.*?(?:\.\s|$)`)
 	// bareList stands in brackets or after a colon. It is whole only for an argument that is a choice.
 	bareList = regexp.MustCompile(`[:(]` + listOf(anyValue))
 
@@ -96,7 +99,8 @@ func closedList(p *Param) []string {
 	if m := announcedList.FindStringSubmatch(p.Description); m != nil {
 		return valuesOf(m[1])
 	}
-	if m := alternatives.FindStringSubmatch(p.Description); m != nil && joinedByOr.MatchString(m[1]) {
+	unconditional := conditional.ReplaceAllString(p.Description, "")
+	if m := alternatives.FindStringSubmatch(unconditional); m != nil && joinedByOr.MatchString(m[1]) {
 		if values := valuesOf(m[1]); isChoice(p, values) || !slices.ContainsFunc(values, looksLikeSample) {
 			return values
 		}
