@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"go/token"
 	"slices"
+	"strings"
 )
 
 // A Diagnostic is one mistake in the source, or one finding of the linter.
@@ -77,4 +78,13 @@ func (l List) Sorted() List {
 			cmp.Compare(a.Message, b.Message))
 	})
 	return slices.CompactFunc(sorted, func(a, b Diagnostic) bool { return a.Pos == b.Pos && a.Message == b.Message })
+}
+
+// InWords joins items for a message, with a conjunction before the last: "a, b and c".
+func InWords(items []string, conjunction string) string {
+	last := len(items) - 1
+	if last < 1 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:last], ", ") + " " + conjunction + " " + items[last]
 }

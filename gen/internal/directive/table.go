@@ -4,7 +4,11 @@
 // takes. The parser, the command's help and the manual all come from it.
 package directive
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/toolgen/toolgen/gen/internal/diag"
+)
 
 // A Name is the word after "//tool:".
 type Name string
@@ -83,17 +87,13 @@ const (
 
 // String lists the kinds in words.
 func (t Target) String() string {
-	var words []string
+	var places []string
 	for i, word := range []string{"function", "parameter", "field", "type", "constant", "variable", "package clause"} {
 		if t&(1<<i) != 0 {
-			words = append(words, word)
+			places = append(places, word)
 		}
 	}
-	last := len(words) - 1
-	if last == 0 {
-		return words[0]
-	}
-	return strings.Join(words[:last], ", ") + " or " + words[last]
+	return diag.InWords(places, "or")
 }
 
 // A Spec describes one directive.

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/toolgen/toolgen/gen/internal/diag"
 	"github.com/toolgen/toolgen/gen/internal/directive"
 	"github.com/toolgen/toolgen/gen/internal/model"
 	"github.com/toolgen/toolgen/internal/words"
@@ -198,10 +199,7 @@ func (d *draft) argsComment(decl *decl) {
 	if others := len(decl.uses) - named; others > 0 {
 		tools = append(tools, fmt.Sprintf("%d more", others))
 	}
-	list := tools[len(tools)-1]
-	if len(tools) > 1 {
-		list = strings.Join(tools[:len(tools)-1], ", ") + " and " + list
-	}
+	list := diag.InWords(tools, "and")
 	for _, l := range wrap(fmt.Sprintf("%s are the arguments of %s.", decl.name, list), "") {
 		d.plain("// " + l)
 	}

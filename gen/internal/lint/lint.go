@@ -14,7 +14,6 @@ import (
 	"go/token"
 	"iter"
 	"slices"
-	"strings"
 
 	"github.com/toolgen/toolgen/gen/internal/diag"
 )
@@ -120,15 +119,6 @@ func (p *pass) report(t *Tool, pos token.Position, format string, args ...any) *
 	}
 	p.findings = append(p.findings, finding)
 	return &p.findings[len(p.findings)-1]
-}
-
-// inWords joins items as a sentence would: "a, b and c".
-func inWords(items []string) string {
-	last := len(items) - 1
-	if last < 1 {
-		return strings.Join(items, "")
-	}
-	return strings.Join(items[:last], ", ") + " and " + items[last]
 }
 
 // reportParam is like report, for a finding about an argument or a result field.

@@ -30,7 +30,7 @@ func missingConstraint(p *pass) {
 			keywords = append(keywords, c.keyword)
 		}
 		finding := p.reportParam(t, at, "only the description of %q states its %s, so nothing enforces that; %s",
-			at.label(), inWords(keywords), state(t, at, missing))
+			at.label(), diag.InWords(keywords, "and"), state(t, at, missing))
 		// A default changes what the function gets, so only a bound is a certain fix.
 		if len(bounds) > 0 && at.Go.Editable && at.Go.OwnLine {
 			finding.Edits = []diag.Edit{insertAbove(at, bounds)}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/toolgen/toolgen/gen/internal/diag"
 	"github.com/toolgen/toolgen/internal/words"
 )
 
@@ -89,7 +90,8 @@ func vagueness(t *Tool) string {
 	case len(s.idle) == 0:
 		return "only repeats its name; " + advice
 	}
-	return fmt.Sprintf("adds only %s to its name, which could be said of any tool; %s", inWords(s.idle), advice)
+	return fmt.Sprintf("adds only %s to its name, which could be said of any tool; %s",
+		diag.InWords(s.idle, "and"), advice)
 }
 
 // A scale weighs one tool's description, a word at a time.
