@@ -87,10 +87,9 @@ func (b *builder) blanksOf(u *unit) map[string]note {
 			}
 			continue
 		}
-		if member := wrappedMember(target); member != nil && n.Set != nil {
-			b.diags.Add(n.Set[0].Pos, "%s would not hold, as %s only wraps a member of a oneof; "+
-				"name the message in this declaration, and the member by the path %s",
-				n.Set[0], display(target), member.Name())
+		if n.Set != nil && isPartOfMessage(target) {
+			b.diags.Add(n.Set[0].Pos, "%s would not hold in the protobuf message that %s is a part of; "+
+				"name the message itself in this declaration", n.Set[0], display(target))
 		}
 		key := types.TypeString(target, nil)
 		if spec.TypeParams != nil { // type _[T any] = pkg.Type[T] holds for every instance

@@ -37,15 +37,23 @@ func isMessage(t types.Type) bool {
 		qualifiedName(types.Unalias(fields.Field(0).Type())) == "google.golang.org/protobuf/internal/impl.MessageState"
 }
 
-// wrappedMember returns the field of t if t is the struct that holds one member of a
-// oneof, and otherwise nil.
-func wrappedMember(t types.Type) *types.Var {
+// isPartOfMessage reports whether t is a struct that protoc-gen-go declares beside a
+// message: the wrapper of one member of a oneof, or a builder. Generated code reaches
+// their fields through the message, so a directive on t would not hold there.
+func isPartOfMessage(t declaredType) bool {
 	fields, ok := t.Underlying().(*types.Struct)
-	if !ok || fields.NumFields() != 1 || !strings.Contains(reflect.StructTag(fields.Tag(0)).Get("protobuf"), ",oneof") {
-		return nil
+	if !ok || fields.NumFields() == 0 {
+		return false
 	}
-	return fields.Field(0)
+	if name, isBuilder := strings.CutSuffix(t.Obj().Name(), builderSuffix); isBuilder {
+		message := t.Obj().Pkg().Scope().Lookup(name)
+		return message != nil && isMessage(message.Type())
+	}
+	return fields.NumFields() == 1 && strings.Contains(reflect.StructTag(fields.Tag(0)).Get("protobuf"), ",oneof")
 }
+
+// builderSuffix follows a message's name in that of its builder, in the opaque API.
+const builderSuffix = "_builder"
 
 func isProtoEnum(t *types.Named) bool {
 	if t.Underlying() != types.Typ[types.Int32] {
@@ -217,7 +225,7 @@ func (c *converter) throughMethods(t types.Type, m member, oneof *model.Oneof) m
 
 	// The comments are on the fields of the message's builder.
 	pos := m.field.Pos()
-	if builder := m.field.Pkg().Scope().Lookup(receiverOf(get).Obj().Name() + "_builder"); builder != nil {
+	if builder := m.field.Pkg().Scope().Lookup(receiverOf(get).Obj().Name() + builderSuffix); builder != nil {
 		if commented, _, _ := types.LookupFieldOrMethod(builder.Type(), false, nil, name); commented != nil {
 			pos = commented.Pos()
 		}

@@ -196,12 +196,14 @@ func TestAMemberOfAOneofHasNoDefault(t *testing.T) {
 	}
 }
 
-func TestADirectiveOnTheWrapperOfAOneofIsRefused(t *testing.T) {
-	loaded, err := gen.Load(gen.Config{}, "./testdata/wrapper")
+func TestADirectiveOnAPartOfAMessageIsRefused(t *testing.T) {
+	loaded, err := gen.Load(gen.Config{}, "./testdata/parts")
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := fmt.Sprint(loaded[0].Diagnostics); !strings.Contains(got, "the member by the path Card") {
-		t.Errorf("got %s", got)
+	for _, part := range []string{"open.Order_Card", "opaque.Line_builder"} {
+		if got := fmt.Sprint(loaded[0].Diagnostics); !strings.Contains(got, part+" is a part of") {
+			t.Errorf("%s: got %s", part, got)
+		}
 	}
 }
