@@ -3,13 +3,12 @@ package messages
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
-	"testing/fstest"
 
 	"github.com/toolgen/toolgen/gen"
+	"github.com/toolgen/toolgen/internal/scratch"
 )
 
 const anyTools = `package tools
@@ -49,31 +48,19 @@ type Account struct {
 // moduleOf writes a module that has the given files, and this one's requirements.
 func moduleOf(t *testing.T, files map[string]string) (dir string) {
 	t.Helper()
-	tree := fstest.MapFS{}
-	for name, text := range files {
-		tree[name] = &fstest.MapFile{Data: []byte(text)}
-	}
+	m := scratch.Empty(t)
 	for _, name := range []string{"go.mod", "go.sum"} {
 		text, err := os.ReadFile(filepath.Join("..", name))
 		if err != nil {
 			t.Fatal(err)
 		}
-		tree[name] = &fstest.MapFile{Data: text}
+		m.Write(name, string(text))
 	}
-	dir = t.TempDir()
-	if err := os.CopyFS(dir, tree); err != nil {
-		t.Fatal(err)
+	m.Run("go", "mod", "edit", "-module=app", "-replace="+scratch.Toolgen+"="+scratch.Checkout(t))
+	for name, text := range files {
+		m.Write(name, text)
 	}
-	toolgen, err := filepath.Abs("../../..")
-	if err != nil {
-		t.Fatal(err)
-	}
-	edit := exec.Command("go", "-C", dir, "mod", "edit", "-module=app",
-		"-replace=github.com/toolgen/toolgen="+toolgen)
-	if output, err := edit.CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, output)
-	}
-	return dir
+	return m.Dir
 }
 
 func TestAnAnyIsRefusedBesideAGuardedMessage(t *testing.T) {
