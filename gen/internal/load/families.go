@@ -78,6 +78,15 @@ func (c *converter) hasUsersCodec(t *types.Named) bool {
 	return isUsers("UnmarshalText") && !hasMethod(t, "UnmarshalJSON")
 }
 
+// keepMask has the row of the nullable column t write through a marshaler that may
+// mask the value. It does so only for a string, as a masked string still fits its schema.
+func keepMask(row *knownType, t *types.Named) {
+	holdsString := row.as(t) == types.Typ[types.String]
+	if holdsString && mayMask(t) {
+		row.to = "$m, $err := ${wire.MarshaledString}($v)"
+	}
+}
+
 // mayMask reports whether a nullable column has a marshaler that may write something
 // other than its value. Those of pgtype and guregu are known not to.
 func mayMask(t *types.Named) bool {

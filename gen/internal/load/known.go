@@ -70,9 +70,7 @@ func (c *converter) rowFor(t *types.Named) *knownType {
 		return enumByName
 	}
 	if row := c.nullableColumn(t, "$v"); row != nil && !c.hasUsersCodec(t) {
-		if mayMask(t) && row.as(t) == types.Typ[types.String] {
-			row.to = "$m, $err := ${wire.MarshaledString}($v)"
-		}
+		keepMask(row, t)
 		return row
 	}
 	return cmp.Or(c.embeddingRow(t), c.definedRow(t))
